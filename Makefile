@@ -74,7 +74,7 @@ $(addsuffix /pyvenv.cfg,.venv .venv-nbgrader .venv-colab .venv-official): always
 	$(PINNED) --editable ".[$*]"
 	touch $@
 
-# Every extra, a real chat server, and the model that tests/test_real_server.py serves with it.
+# Every extra, a real chat server, and the model that tests/models/chat/test_real_server.py serves with it.
 .venv/has-everything: $(addprefix .venv/has-,test train pretrained hub site)
 	$(PINNED) "transformers[serving]" requests
 	$(BIN)/python -c "import transformers; transformers.pipeline('text-generation', 'HuggingFaceTB/SmolLM2-135M-Instruct')"

@@ -2,7 +2,7 @@
 
 That run is on the pocket model, with nothing live, as the notebook was saved. A lesson that asks whether something is
 `available()` is also run live, as a slow test. Solutions count as slow unless the command names them, since
-tests/test_checks.py already checks their answers. The user's own keys, servers, caps and recordings are kept out.
+tests/checks/ already checks their answers. The user's own keys, servers, caps and recordings are kept out.
 """
 
 import os
@@ -55,7 +55,6 @@ class Notebook(IPyNbFile):
     def setup(self) -> None:
         """Start the kernel. A claim that fails is an error in it, even in a cell whose output is not compared."""
         with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("TOTLAB_STRICT_CLAIMS", "1")
             if self.live:
                 for switch in SWITCHES:
                     patch.delenv(switch)

@@ -6,9 +6,9 @@ import numpy as np
 
 from totlab import Node, load_model
 from totlab.experiment import compare
-from totlab.files import read_json
 from totlab.models import save_recording
 from totlab.models.pretrained import GRANITE
+from totlab.support.files import read_json
 from totlab.tasks import gsm8k
 from totlab.tasks.gsm8k.problems import TEST
 from totlab.tasks.gsm8k.problems import read_answer as read
@@ -38,7 +38,9 @@ def record_example(whole: Any, half: Any) -> Any:
     beam(model, gsm8k.start(EXAMPLE), whole, half)
     RECORDING.unlink(missing_ok=True)
     save_recording(model, RECORDING, "Lesson 16's own word problem.")
-    pairs = {(r.prompt, reply.text) for replies in model._cache.values() for r, reply in replies.items() if reply.text}
+    pairs = {
+        (r.prompt, reply.text) for replies in model.known_replies.values() for r, reply in replies.items() if reply.text
+    }
     return np.array([hidden_state(model, *pair) for pair in sorted(pairs)])
 
 

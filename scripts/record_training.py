@@ -13,7 +13,7 @@ import nbformat
 import numpy as np
 from nbclient import NotebookClient
 
-from totlab.models.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
+from totlab.models.pocket.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
 from totlab.training.saved_runs import SAVED
 
 EXACT = {"pancake-player"}  # its games must be the very ones that the judge was trained on; the rest are halved in size

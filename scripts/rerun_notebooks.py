@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbclient import NotebookClient
 
-from totlab.files import write_whole
+from totlab.support.files import write_whole
 
 
 def rerun(path: Path) -> None:

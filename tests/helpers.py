@@ -8,7 +8,8 @@ import ipywidgets
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from totlab.models.base import Model, Reply
+from totlab.models.base import Model
+from totlab.models.replies import Reply
 from totlab.viz.widgets import Panel
 
 ROOT = Path(__file__).parent.parent

@@ -10,7 +10,7 @@ from totlab.cli import main
 from totlab.experiment import attempt, compare
 from totlab.methods import cot, io, value
 from totlab.models import ChatModel, Model
-from totlab.pricing import spending
+from totlab.models.usage import spending
 from totlab.tasks import game24
 from totlab.thinking import LONGEST_REPLY, split_thinking, thinking_of, visible
 from totlab.viz import replay

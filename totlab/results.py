@@ -1,15 +1,15 @@
 """What an experiment gives: trials, their accuracy with its interval, and a table."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from html import escape
 from math import inf
 from statistics import mean, stdev
 from typing import NamedTuple
 
 from .errors import InputError
 from .models.usage import Usage, dollars
+from .support.text_tables import html_table, text_table
 from .tree import Node
 
 
@@ -39,7 +39,9 @@ class Trial:
     def __str__(self) -> str:
         if self.solved:
             return f"solved: {self.answer}"
-        return f"not solved: {self.answer} ({self.reason})" if self.answer else f"not solved: {self.reason}"
+        if self.answer:
+            return f"not solved: {self.answer} ({self.reason})"
+        return f"not solved: {self.reason}"
 
 
 @dataclass(frozen=True)
@@ -63,12 +65,16 @@ class Result:
     @property
     def marks(self) -> dict[str, float]:
         """Mean scores for a partly right answer, if the task gives any, such as a crossword's letters and words."""
-        marks = [t.root.task.marks(t.best or t.root) for t in self.trials if hasattr(t.root.task, "marks")]
-        return {name: mean(row[name] for row in marks) for name in (marks[0] if marks else ())}
+        shares = defaultdict(list)
+        for trial in self.trials:
+            if hasattr(trial.root.task, "marks"):
+                for name, share in trial.root.task.marks(trial.best or trial.root).items():
+                    shares[name].append(share)
+        return {name: mean(shares[name]) for name in shares}
 
     @property
     def tokens(self) -> float:
-        """The mean for a puzzle."""
+        """The mean per puzzle."""
         return mean(trial.tokens for trial in self.trials)
 
     @property
@@ -78,7 +84,7 @@ class Result:
 
     @property
     def dollars(self) -> float | None:
-        """The mean for a puzzle, or None if the price is unknown."""
+        """The mean per puzzle, or None if the price is unknown."""
         total = sum((trial.usage for trial in self.trials), Usage()).dollars
         return None if total is None else total / self.n
 
@@ -111,15 +117,26 @@ class Difference(NamedTuple):
 
 def difference(first: Result | Iterable[float], second: Result | Iterable[float]) -> Difference:
     """The first less the second, paired by puzzle. Each is a method's result, or a score for each puzzle."""
-    runs = first, second
-    a, b = ([trial.solved for trial in run.trials] if isinstance(run, Result) else list(run) for run in runs)
-    puzzles = {tuple(trial.root.state for trial in run.trials) for run in runs if isinstance(run, Result)}
-    if not a or len(a) != len(b) or len(puzzles) > 1:
+    ours = scores_of(first)
+    theirs = scores_of(second)
+    is_paired = len(ours) == len(theirs) > 0
+    if is_paired and isinstance(first, Result) and isinstance(second, Result):
+        is_paired = all(a.root.state == b.root.state for a, b in zip(first.trials, second.trials))
+    if not is_paired:
         raise InputError(
-            f"A paired difference needs the same puzzles in the same order. Here are {len(a)} and {len(b)}."
+            f"A paired difference needs the same puzzles in the same order. Here are {len(ours)} and {len(theirs)}."
         )
-    gaps = [float(x) - float(y) for x, y in zip(a, b)]
-    return Difference(mean(gaps), 1.96 * stdev(gaps) / len(gaps) ** 0.5 if len(gaps) > 1 else inf)
+    gaps = [our - their for our, their in zip(ours, theirs)]
+    if len(gaps) == 1:
+        return Difference(gaps[0], inf)
+    standard_error = stdev(gaps) / len(gaps) ** 0.5
+    return Difference(mean(gaps), 1.96 * standard_error)
+
+
+def scores_of(run: Result | Iterable[float]) -> list[float]:
+    if isinstance(run, Result):
+        return [float(trial.solved) for trial in run.trials]
+    return [float(score) for score in run]
 
 
 class Results(dict[str, Result]):
@@ -129,14 +146,19 @@ class Results(dict[str, Result]):
         super().__init__(results)
         self.source = source
 
-    def _rows(self) -> list[list[str]]:
-        priced, flawed = any(r.dollars != 0 for r in self.values()), any(r.flaws for r in self.values())
+    def _cells(self) -> list[dict[str, str]]:
+        """For each method, its text under each heading. A column that would say nothing is left out."""
         thought = any(result.thinking_tokens for result in self.values())
+        priced = any(result.dollars != 0 for result in self.values())
+        flawed = any(result.flaws for result in self.values())
         rows = []
         for name, result in self.items():
-            row = {"method": str(name)} | {str(part): f"{share:.0%}" for part, share in result.marks.items()}
+            row = {"method": str(name)}
+            for part, share in result.marks.items():
+                row[str(part)] = f"{share:.0%}"
+            low, high = result.interval
             row["solved"] = f"{result.accuracy:.0%}"
-            row["95% interval"] = "{:.0%} to {:.0%}".format(*result.interval)
+            row["95% interval"] = f"{low:.0%} to {high:.0%}"
             row["puzzles"] = f"{result.n:,}"
             row["tokens per puzzle"] = f"{result.tokens:,.0f}"
             if thought:
@@ -145,22 +167,15 @@ class Results(dict[str, Result]):
             if priced:
                 row["cost per puzzle"] = dollars(result.dollars)
             if flawed:
-                row["flawed replies"] = ", ".join(f"{n} {flaw}" for flaw, n in result.flaws.items()) or "0"
+                flaws = [f"{count} {flaw}" for flaw, count in result.flaws.items()]
+                row["flawed replies"] = ", ".join(flaws) or "0"
             if result.cached_replies:
                 row["replies from the cache on disk"] = f"{result.cached_replies:,}"
             rows.append(row)
-        head = list(dict.fromkeys(["method", *(column for row in rows for column in row)]))
-        return [head, *([row.get(column, "") for column in head] for row in rows)]
+        return rows
 
     def __repr__(self) -> str:
-        rows = self._rows()
-        widths = [max(map(len, column)) for column in zip(*rows)]
-        table = ["  ".join([name.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]) for name, *rest in rows]
-        return "\n".join([f"Model: {self.source}", *table])
+        return text_table(f"Model: {self.source}", self._cells())
 
     def _repr_html_(self) -> str:
-        head, *body = self._rows()
-        rows = [[f"<th>{escape(cell)}</th>" for cell in head]]
-        rows += [[f"<td>{escape(cell)}</td>" for cell in row] for row in body]
-        table = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-        return f"<table><caption>Model: {escape(self.source)}</caption>{table}</table>"
+        return html_table(f"Model: {self.source}", self._cells())

@@ -97,17 +97,18 @@ def asking(who: str, *names: str, task: object = None) -> Iterator[None]:
     try:
         yield
     except AttributeError as error:
-        if error.name not in names and (task is None or error.obj is not task):
+        is_in_task = task is not None and error.obj is task
+        if error.name not in names and not is_in_task:
             raise
         if error.obj is None:
             raise InputError(f"{who} needs a task with {error.name}. Make the root with task.start(puzzle).") from None
-        owner = getattr(error.obj, "__name__", type(error.obj).__name__)
         member = vars(Task).get(error.name or "")
         meaning = member.__doc__ if member else "See totlab.Task."
-        raise InputError(f"The task {owner} has no {error.name}, which {who} needs. {meaning}") from None
+        raise InputError(f"The task {name_of(error.obj)} has no {error.name}, which {who} needs. {meaning}") from None
 
 
 def root_of(task: Any, puzzle: Any) -> Node:
+    """`task.start(puzzle)`, with a clear message if that is missing or gives no node."""
     with asking("an experiment", task=task):
         root = task.start(puzzle)
     if not isinstance(root, Node):

@@ -31,7 +31,8 @@ def said(reply: str, thinking: str = "", cut_off: bool = False) -> str:
     if not thinking and not cut_off:
         return reply
     text = Said(reply)
-    text.thinking, text.cut_off = thinking, cut_off
+    text.thinking = thinking
+    text.cut_off = cut_off
     return text
 
 

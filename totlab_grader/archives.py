@@ -12,7 +12,7 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from totlab.errors import InputError
-from totlab.files import read_bytes
+from totlab.support.files import read_bytes
 
 from .tables import encoding_of
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from totlab.errors import InputError
-from totlab.files import read_bytes
+from totlab.support.files import read_bytes
 
 STUB = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError\(\)\s*\Z")
 ROLES = {(True, True): "written", (True, False): "test", (False, True): "solution", (False, False): "locked"}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from totlab.errors import InputError
-from totlab.files import read_bytes
+from totlab.support.files import read_bytes
 
 from .exercises import ExerciseSet
 from .tables import Row, Table, alphanumeric, number, plain, plain_name

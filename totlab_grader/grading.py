@@ -8,7 +8,7 @@ from pathlib import Path
 
 from totlab.cli.course import SOURCE
 from totlab.errors import InputError
-from totlab.files import write_whole
+from totlab.support.files import write_whole
 
 from . import reports, sandbox
 from .archives import open_download

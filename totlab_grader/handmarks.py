@@ -11,7 +11,7 @@ from hashlib import sha256
 from math import isnan, nan
 from pathlib import Path
 
-from totlab.files import read_bytes
+from totlab.support.files import read_bytes
 
 from .exercises import Cell, ExerciseSet
 from .gradebook import MOODLE_FOLDER, Who

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from IPython.core.inputtransformer2 import TransformerManager
 
 from totlab.errors import InputError
-from totlab.progress import progress
+from totlab.support.progress import progress
 
 from . import sandbox
 from .exercises import STUB, Cell, ExerciseSet, count_answered

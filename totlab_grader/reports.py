@@ -10,7 +10,7 @@ import nbformat
 from nbconvert import HTMLExporter
 
 from totlab.checks.feedback import NOT_DONE
-from totlab.files import write_whole
+from totlab.support.files import write_whole
 
 from .submissions import Mark, Notebook, Student, total
 from .tables import as_text, csv_bytes, plain, save

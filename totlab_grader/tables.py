@@ -13,7 +13,7 @@ from pathlib import Path
 import chardet
 
 from totlab.errors import InputError
-from totlab.files import write_whole
+from totlab.support.files import write_whole
 
 MOST_SHOWN = 30_000  # UTF-16 units, in which Excel counts its limit of 32,767
 ASCII_CELL = re.compile(rb"(?<![^,;\t\r\n])[^,;\t\r\n\x00\x80-\xff]*[,;\t\r\n]")

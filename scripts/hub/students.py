@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 from jupyter_server.auth.security import passwd
 
-from totlab.files import write_whole
+from totlab.support.files import write_whole
 
 HUB = Path("hub")
 

@@ -1,4 +1,4 @@
-"""Store files as a user of a release would, for tests/test_release.py. Run it on that release's package:
+"""Store files as a user of a release would, for test_release.py. Run it on that release's package:
 
 PYTHONPATH=<a checkout of the release>:tests python tests/release/store.py tests/release/<its commit>
 """

@@ -4,7 +4,7 @@ from pathlib import Path
 from traceback import extract_tb
 from typing import Any
 
-from ..progress import notebook_shell
+from ..support.notebook import notebook_shell
 from ..tree import Node
 
 PACKAGE = Path(__file__).parents[1]

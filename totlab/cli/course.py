@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import write_whole
+from ..support.files import write_whole
 
 PACKAGE = Path(__file__).resolve().parent.parent
 PACKED = (PACKAGE / "course").is_dir()  # a wheel carries the notebooks inside the package
@@ -19,15 +19,17 @@ VERSION = 1
 NOTICE = "NOT-UPDATED.txt"
 
 READING = [  # the source files to which lessons and docs link
-    "tree.py", "task.py", "methods.py", "searches.py", "parsing.py", "experiment.py", "results.py",
-    "tasks/game24/rules.py", "tasks/pancakes.py", "models/base.py", "models/tokenizer.py", "models/transformer.py",
+    "tree.py", "task.py", "experiment.py", "results.py", "errors.py", "methods/*.py", "parsing/__init__.py",
+    "tasks/game24/rules.py", "tasks/pancakes.py",
+    "models/base.py", "models/pocket/tokenizer.py", "models/pocket/transformer.py",
     "training/network.py", "training/examples.py", "training/trainer.py", "training/optimiser.py", "training/runs.py",
 ]  # fmt: skip
 
 
 def course_files() -> dict[str, Path]:
     """Each file's name in a learner's folder, and where it is copied from."""
-    files = {f"totlab/{name}": PACKAGE / name for name in READING}
+    sources = [source for pattern in READING for source in sorted(PACKAGE.glob(pattern))]
+    files = {f"totlab/{source.relative_to(PACKAGE).as_posix()}": source for source in sources}
     for part in ("notebooks", "exercises", "docs"):
         pages = [file for file in sorted((SOURCE / part).iterdir()) if file.suffix in (".ipynb", ".md", ".png")]
         files |= {f"{part}/{page.name}": page for page in pages}

@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..models.pretrained import PREFIXES
+from ..models.recording import PRETRAINED
 from .course import PACKED, RECORD, SOURCE, copy_course
 
 PASSED_ON = ["port", "ip", "browser"]  # named here, or the 8890 of `--port 8890` would be taken for DIR
@@ -31,7 +31,7 @@ def make_paths_absolute() -> None:
         if value := os.environ.get(variable):
             os.environ[variable] = str(Path(value).expanduser().resolve())
     model = os.environ.get("TOTLAB_MODEL", "")
-    prefix = next(filter(model.startswith, PREFIXES), "")
+    prefix = next(filter(model.startswith, PRETRAINED), "")
     if prefix or model.endswith((".json", ".safetensors")):
         path = Path(model.removeprefix(prefix)).expanduser().resolve()
         if not prefix or path.is_dir():  # otherwise it is an id on Hugging Face

@@ -9,7 +9,7 @@ from ..errors import InputError, require_count
 from ..experiment import Trial, attempt
 from ..methods import EVALUATORS, GENERATORS
 from ..models import Model, load_model
-from ..pricing import spending
+from ..models.usage import spending
 from ..tasks import game24
 from .methods import METHODS, add_shared_options, method_of, model_for
 
@@ -80,4 +80,6 @@ def tell(trial: Trial, model: Model) -> None:
     print(trial)
     if not game24.solvable(trial.root.state):
         print("The exact solver says that this puzzle has no solution.")
-    print(spending(trial.usage, model) + (f"; {trial.root.unreadable} unreadable" if trial.root.unreadable else ""))
+    print(
+        spending(trial.usage, model.name) + (f"; {trial.root.unreadable} unreadable" if trial.root.unreadable else "")
+    )

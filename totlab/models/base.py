@@ -7,84 +7,14 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from numbers import Real
-from typing import NamedTuple
 
-from ..errors import InputError, require_count, wrong_shape
-from ..thinking import LONGEST_REPLY, is_cut_off, said, split_thinking, thinking_of
+from ..errors import InputError, is_list_of, require_count, wrong_shape
+from ..thinking import is_cut_off, thinking_of
 from .batching import PendingCall, wait_for
-from .usage import Price, Usage, charge, rough_tokens
+from .replies import Reply, Request, Settings, cut_at_stop, stops_of, without_thinking
+from .usage import Price, Usage, charge, rough_tokens, stand_in_here
 
 COUNTING = threading.Lock()
-
-
-class Settings(NamedTuple):
-    temperature: float
-    max_tokens: int
-    stop: tuple[str, ...]
-    seed: int
-
-
-class Request(NamedTuple):
-    """One sample of one prompt. With the settings it decides both the randomness and the cache entry."""
-
-    prompt: str
-    sample: int
-
-
-class Reply(NamedTuple):
-    text: str
-    prompt_tokens: int
-    completion_tokens: int
-    flaw: str = ""  # "empty", "refused", "cut off", "only thinking" or "too long"
-    fresh: bool = True  # False if it came from a file, or once it has been counted
-    thinking: str = ""
-    thinking_tokens: int = 0  # a part of completion_tokens
-    from_disk: bool = False  # an earlier request left it in the cache on disk
-
-    def as_text(self) -> str:
-        return said(self.text, self.thinking, self.flaw == "cut off")
-
-
-def without_thinking(reply: Reply) -> Reply:
-    """Move any thinking out of a reply's text. If nothing is left to read, the flaw says why."""
-    inline, text = split_thinking(reply.text)
-    thinking = f"{reply.thinking}\n{inline}".strip()
-    if text != reply.text:
-        text = text.strip()
-    tokens = reply.thinking_tokens
-    if thinking and not tokens:  # the server did not count it apart
-        tokens = reply.completion_tokens * len(thinking) // len(thinking + text)
-    flaw = reply.flaw
-    if len(text) > LONGEST_REPLY:
-        text, flaw = "", "too long"
-    elif not text.strip() and flaw in ("", "empty"):
-        flaw = "only thinking" if thinking or tokens else "empty"
-    return reply._replace(text=text, flaw=flaw, thinking=thinking, thinking_tokens=tokens)
-
-
-def is_void(reply: Reply) -> bool:
-    """Is this a refusal, or a reply with nothing to read? Another run should ask again."""
-    return reply.flaw == "refused" or bool(reply.flaw and not reply.text.strip())
-
-
-def take(cache: dict[Request, Reply], request: Request) -> Reply:
-    """A reply from the cache. It is fresh only the first time."""
-    reply = cache[request]
-    if reply.fresh:
-        cache[request] = reply._replace(fresh=False)
-    return reply
-
-
-def stops_of(stop: str | Iterable[str] | None) -> tuple[str, ...]:
-    return tuple(filter(None, [stop] if isinstance(stop, str) else stop or ()))
-
-
-def cut_at_stop(text: str, stops: tuple[str, ...]) -> str:
-    return text[: min((text.index(stop) for stop in stops if stop in text), default=None)]
-
-
-def is_list_of(kind: type, things: object) -> bool:
-    return isinstance(things, Sequence) and not isinstance(things, str) and all(isinstance(x, kind) for x in things)
 
 
 class Model:
@@ -101,8 +31,8 @@ class Model:
         self.usage = Usage()
         self.price: tuple[float, float] | None = None  # dollars for a million prompt and completion tokens
         self.notices: list[str] = []  # everything that the model has had to tell its user
-        self._cache: dict[Settings, dict[Request, Reply]] = {}
-        self._record: Callable[[], None] = self._mention_no_recording  # called whenever the cache has grown
+        self.known_replies: dict[Settings, dict[Request, Reply]] = {}  # the cache in memory
+        self.after_new_replies: Callable[[], None] = self._mention_no_recording  # a recording replaces this
 
     def write(self, prompts: list[str], seeds: list[int], temperature: float, max_tokens: int) -> list[str]:
         """One reply for each prompt, sampled with the seed beside it. A prompt comes once for each of its samples."""
@@ -123,6 +53,7 @@ class Model:
         seed: int = 0,
     ) -> list[list[str]]:
         """The same arguments give the same replies however they are batched, and n=3 is a prefix of n=9."""
+        require_initialised(self)
         if not is_list_of(str, prompts):
             raise InputError("A model takes a list of strings: write model([prompt]) for a single prompt.")
         require_count("The number of samples", n)
@@ -130,23 +61,35 @@ class Model:
         if not (isinstance(temperature, Real) and 0 <= float(temperature) < math.inf):
             raise InputError(f"temperature must be a number of 0 or more, not {temperature!r}.")
         settings = Settings(float(temperature), int(max_tokens), stops_of(stop), seed)
+        if stand_in := stand_in_here():  # this is a dry run, for an estimate
+            return stand_in(self, prompts, n, settings)
         self._admit(len(set(prompts)) * n, settings)
-        cache = self._cache.setdefault(settings, {})
         rows = [[Request(prompt, i) for i in range(n)] for prompt in prompts]
-        if missing := [request for row in rows for request in row if request not in cache]:
-            failure = wait_for(PendingCall(self._fetch, settings, missing))
-            if failure and self.paid:
-                raise failure
-            self._fetch(missing, settings)  # after a batch, this has work only if the batch failed
-        replies = [[take(cache, request) for request in row] for row in rows]
+        replies = self._replies_to(rows, settings)
         self._count(replies)
         return [[reply.as_text() for reply in row] for row in replies]
+
+    def uncached_replies(self, requests: list[Request], settings: Settings) -> list[Reply]:
+        """Replies for a dry run, which are not kept in memory, counted or recorded."""
+        replies = dict(self._generate(requests, settings))
+        return [replies[request] for request in requests]
 
     def _admit(self, samples: int, settings: Settings) -> None:
         """A model with a cap refuses here a call that is far beyond it."""
 
+    def _replies_to(self, rows: list[list[Request]], settings: Settings) -> list[list[Reply]]:
+        """Take each reply from the cache, once any that it lacks have been fetched."""
+        cache = self.known_replies.setdefault(settings, {})
+        missing = [request for row in rows for request in row if request not in cache]
+        if missing:
+            failure = wait_for(PendingCall(self._fetch, settings, missing))
+            if failure and self.paid:
+                raise failure
+            self._fetch(missing, settings)  # after a batch, this has work only if the batch failed
+        return [[take(cache, request) for request in row] for row in rows]
+
     def _fetch(self, requests: list[Request], settings: Settings) -> None:
-        cache = self._cache[settings]
+        cache = self.known_replies[settings]
         missing = [request for request in dict.fromkeys(requests) if request not in cache]
         if not missing:
             return
@@ -156,7 +99,7 @@ class Model:
             vars(interrupt)["_render_traceback_"] = lambda: [f"Interrupted while waiting for {self.name}."]
             raise
         finally:
-            self._record()
+            self.after_new_replies()
 
     def _mention_no_recording(self) -> None:
         if os.environ.get("TOTLAB_RECORD"):
@@ -165,9 +108,9 @@ class Model:
 
     def _generate(self, requests: list[Request], settings: Settings) -> Iterator[tuple[Request, Reply]]:
         """Yield each request with its reply, in any order. The models that come with totlab replace this."""
-        hashes = [hashlib.sha256(repr((settings.seed, *request)).encode()).hexdigest() for request in requests]
-        seeds = [int(digits[:7], 16) for digits in hashes]
-        texts = self.write([request.prompt for request in requests], seeds, settings.temperature, settings.max_tokens)
+        prompts = [request.prompt for request in requests]
+        seeds = [seed_for(request, settings) for request in requests]
+        texts = self.write(prompts, seeds, settings.temperature, settings.max_tokens)
         if not is_list_of(str, texts) or len(texts) != len(requests):
             raise wrong_shape(f"{self.name}.write", texts, f"a list of {len(requests)} strings, one for each prompt")
         counts_truly = type(self).count_tokens is not Model.count_tokens
@@ -180,7 +123,8 @@ class Model:
     def _read(self, prompt: str, whole: str, stops: tuple[str, ...]) -> Reply:
         """A reply from plain text, with its thinking apart, cut at the first stop, and counted."""
         flaw = "cut off" if is_cut_off(whole) else ""  # the text may have come from another model
-        reply = without_thinking(Reply(str(whole), self.count_tokens(prompt), 0, flaw, thinking=thinking_of(whole)))
+        reply = Reply(str(whole), self.count_tokens(prompt), 0, flaw, thinking=thinking_of(whole))
+        reply = without_thinking(reply)
         text = cut_at_stop(reply.text, stops)
         thought = self.count_tokens(reply.thinking) if reply.thinking else 0
         uncut = len(text) == len(reply.text)  # nothing was cut, so the tags and any blanked text count too
@@ -190,8 +134,9 @@ class Model:
     def _count(self, rows: list[list[Reply]]) -> None:
         """Charge for a call. A prompt counts once for all its samples."""
         usage = Usage()
-        for row in filter(None, rows):
-            usage.prompt_tokens += row[0].prompt_tokens
+        for row in rows:
+            if row:
+                usage.prompt_tokens += row[0].prompt_tokens
             for reply in row:
                 usage.completion_tokens += reply.completion_tokens
                 usage.thinking_tokens += reply.thinking_tokens
@@ -210,11 +155,36 @@ class Model:
             return Price(*self.price).of(prompt_tokens, completion_tokens)
         return None if self.paid else 0.0
 
+    def describe_cap(self, expected: Usage) -> str:
+        """A sentence on the model's spending cap, given what a run is expected to use; "" if it has no cap."""
+        return ""
+
     def notify(self, message: str, once: bool = False) -> None:
         """Tell the user something, on stderr and in `notices`."""
-        if not (once and message in self.notices):
-            self.notices.append(message)
-            print(f"totlab: {message}", file=sys.stderr, flush=True)
+        if once and message in self.notices:
+            return
+        self.notices.append(message)
+        print(f"totlab: {message}", file=sys.stderr, flush=True)
 
     def __repr__(self) -> str:
-        return f"<model {self.name}>"
+        return f"<model {getattr(self, 'name', type(self).__name__)}>"
+
+
+def require_initialised(model: Model) -> None:
+    if not hasattr(model, "known_replies"):
+        raise InputError(
+            f"{type(model).__name__} is a subclass of Model, so its __init__ must call super().__init__()."
+        )
+
+
+def seed_for(request: Request, settings: Settings) -> int:
+    digest = hashlib.sha256(repr((settings.seed, *request)).encode()).hexdigest()
+    return int(digest[:7], 16)
+
+
+def take(cache: dict[Request, Reply], request: Request) -> Reply:
+    """A reply from the cache. It is fresh only the first time."""
+    reply = cache[request]
+    if reply.fresh:
+        cache[request] = reply._replace(fresh=False)
+    return reply

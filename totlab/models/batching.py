@@ -4,7 +4,6 @@ Each runs in a greenlet: a function that can be paused in the middle, with no th
 When all have paused, everything that they asked for is sent as one batch. So the order of events is always the same.
 """
 
-import gc
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextvars import copy_context
@@ -13,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from greenlet import getcurrent, greenlet
 
-from .usage import metered, resume_metering
+from .usage import metered
 
 T = TypeVar("T")
 
@@ -35,9 +34,7 @@ def wait_for(call: PendingCall) -> Exception | None:
     worker = getcurrent()
     if not isinstance(worker, Worker) or worker.parent is None:
         return None
-    failure = worker.parent.switch(call)
-    resume_metering()
-    return failure
+    return worker.parent.switch(call)
 
 
 def send(calls: dict[int, PendingCall]) -> dict[int, Exception | None]:
@@ -47,9 +44,10 @@ def send(calls: dict[int, PendingCall]) -> dict[int, Exception | None]:
     for number, call in calls.items():
         groups[call.fetch, call.settings].append(number)
     for (fetch, settings), numbers in groups.items():
+        requests = [request for number in numbers for request in calls[number].requests]
         try:
-            with metered():  # a model that calls another must not charge whichever trial ran last
-                fetch([request for number in numbers for request in calls[number].requests], settings)
+            with metered():  # a model that calls another must not charge a trial in some other thread
+                fetch(requests, settings)
         except Exception as error:
             failures |= dict.fromkeys(numbers, error)
     return {number: failures.get(number) for number in calls}
@@ -63,18 +61,17 @@ def in_turns(jobs: Sequence[Callable[[], T]], at_once: int) -> Iterator[tuple[in
     waiting = iter(enumerate(jobs))
     workers: dict[int, Worker] = {}
     failures: dict[int, Exception | None] = {}
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)  # or Python spends a quarter of the time looking through the growing trees for garbage
     try:
         while True:
             for number, job in islice(waiting, at_once - len(workers)):
                 workers[number] = Worker(job)
-                workers[number].gr_context = copy_context()
+                workers[number].gr_context = copy_context()  # such as NumPy's or decimal's settings
             if not workers:
                 return
             calls = {}
             for number, worker in list(workers.items()):
-                outcome = worker.switch(failures[number]) if number in failures else worker.switch()
+                has_started = number in failures
+                outcome = worker.switch(failures[number]) if has_started else worker.switch()
                 if worker.dead:
                     del workers[number]
                     yield number, outcome
@@ -82,7 +79,6 @@ def in_turns(jobs: Sequence[Callable[[], T]], at_once: int) -> Iterator[tuple[in
                     calls[number] = outcome
             failures = send(calls)
     finally:
-        gc.set_threshold(*usual)
         for worker in workers.values():
             while not worker.dead:
                 worker.throw()  # so that its `finally` clauses run now

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, name_of
-from ..files import write_whole
-from .base import Model, Reply, Request, Settings, is_void
+from ..support.files import write_whole
+from .base import Model
 from .function import FunctionModel
-from .pretrained import PREFIXES
+from .replies import Reply, Request, Settings, is_void
 
-FORMAT, VERSION = "totlab recording", 1
+FORMAT = "totlab recording"
+VERSION = 1
+PRETRAINED = ("hf:", "hf-int8:")  # how the names of the models that run in this process begin
 
 
 def reply_from(entry: dict[str, Any]) -> Reply:
@@ -60,7 +62,7 @@ class RecordedModel(Model):
             self.note: str = data["note"]
             super().__init__(f"{self.model.removeprefix('openai:')} (recorded {self.date})")
             self.remote = bool(data["remote"])
-            self.paid = self.remote and not self.model.startswith(PREFIXES)
+            self.paid = self.remote and not self.model.startswith(PRETRAINED)
             for call in data["calls"]:
                 settings = Settings(float(call["temperature"]), call["max_tokens"], tuple(call["stop"]), call["seed"])
                 for reply in call["replies"]:
@@ -103,7 +105,7 @@ class RecordedModel(Model):
 
 def merge(model: Model, recorded: dict[Settings, dict[Request, Reply]], name: str) -> None:
     """Add a model's replies to those of a file. One that is there stays, unless it is empty or refused."""
-    for settings, replies in model._cache.copy().items():  # copies, since another thread may be adding to them
+    for settings, replies in model.known_replies.copy().items():  # copies, since another thread may be adding to them
         for request, reply in replies.copy().items():
             kept = recorded[settings].setdefault(request, reply)
             if is_void(kept) and not is_void(reply):
@@ -141,4 +143,4 @@ def save_recording(model: Model, path: str | os.PathLike[str], note: str = "") -
 def record(model: Model, path: str | os.PathLike[str], note: str = "") -> None:
     """Save a model's replies from now on. A file that cannot be written fails here, before anything is paid for."""
     save_recording(model, path, note)
-    model._record = partial(save_recording, model, Path(path).expanduser().resolve(), note)
+    model.after_new_replies = partial(save_recording, model, Path(path).expanduser().resolve(), note)

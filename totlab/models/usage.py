@@ -1,11 +1,12 @@
 """Counting tokens and dollars, for a model and for each trial."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from greenlet import getcurrent, greenlet
 
 
 class Price(NamedTuple):
@@ -35,9 +36,16 @@ class Usage:
         return self.prompt_tokens + self.completion_tokens
 
     def __add__(self, other: "Usage") -> "Usage":
-        pairs = zip(vars(self).values(), vars(other).values())
-        sums: list[Any] = [None if ours is None or theirs is None else ours + theirs for ours, theirs in pairs]
-        return Usage(*sums)
+        total_dollars = None if self.dollars is None or other.dollars is None else self.dollars + other.dollars
+        return Usage(
+            prompt_tokens=self.prompt_tokens + other.prompt_tokens,
+            completion_tokens=self.completion_tokens + other.completion_tokens,
+            fresh_tokens=self.fresh_tokens + other.fresh_tokens,
+            dollars=total_dollars,
+            flaws=self.flaws + other.flaws,
+            thinking_tokens=self.thinking_tokens + other.thinking_tokens,
+            cached_replies=self.cached_replies + other.cached_replies,
+        )
 
 
 def dollars(amount: float | None) -> str:
@@ -51,28 +59,73 @@ def rough_tokens(text: str) -> int:
     return round(len(text.encode("utf-8", "replace")) / 2.5)
 
 
-# Each trial has its own meters. A thread that a trial starts has none, so it uses those of the trial that is running.
-_own: ContextVar[tuple[list[Usage], ...]] = ContextVar("meters", default=())
-_running: list[list[Usage]] = []
+def spending(usage: Usage, model_name: str) -> str:
+    """What a trial used, in a line."""
+    text = f"{usage.tokens:,} tokens on {model_name}"
+    if usage.dollars != 0:
+        text += f" ({dollars(usage.dollars)})"
+    if usage.thinking_tokens:
+        text += f", {usage.thinking_tokens:,} of them thinking"
+    for flaw, count in usage.flaws.items():
+        text += f"; {count} {flaw}"
+    if usage.cached_replies:
+        text += f"; replies from the cache on disk: {usage.cached_replies:,}"
+    return text
 
 
-def resume_metering() -> None:
-    _running[:] = _own.get()
+class Meter(NamedTuple):
+    calls: list[Usage]
+    stand_in: Callable[..., list[list[str]]] | None  # in a dry run, what answers in the place of every model
+
+
+# The open meters of each greenlet. Every thread is one, and so is every trial that takes turns with others.
+METERS: dict[greenlet, list[Meter]] = {}
 
 
 @contextmanager
-def metered() -> Iterator[list[Usage]]:
-    """Collect the usage of every model that is called within."""
-    calls: list[Usage] = []
-    token = _own.set((*_own.get(), calls))
-    resume_metering()
+def metered(stand_in: Callable[..., list[list[str]]] | None = None) -> Iterator[list[Usage]]:
+    """Collect the usage of every model that is called within. With a `stand_in`, the calls go to that instead."""
+    owner = getcurrent()
+    meters = METERS.setdefault(owner, [])
+    meters.append(Meter([], stand_in))
     try:
-        yield calls
+        yield meters[-1].calls
     finally:
-        _own.reset(token)
-        resume_metering()
+        meters.pop()
+        if not meters:
+            del METERS[owner]
+
+
+def meters_of(owner: greenlet | None) -> list[Meter]:
+    """A greenlet's meters, and those of the greenlets that started it."""
+    meters = []
+    while owner is not None:
+        meters += METERS.get(owner, [])
+        owner = owner.parent
+    return meters
+
+
+def meters_here() -> list[Meter]:
+    """A thread that a trial starts has no meter of its own, so it uses those of the trial that is running."""
+    meters = meters_of(getcurrent())
+    if not meters:
+        for owner in list(METERS):
+            is_paused = owner.gr_frame is not None
+            if not is_paused:
+                meters += meters_of(owner)
+    return meters
+
+
+def stand_in_here() -> Callable[..., list[list[str]]] | None:
+    for meter in meters_here():
+        if meter.stand_in:
+            return meter.stand_in
+    return None
 
 
 def charge(usage: Usage) -> None:
-    for calls in _own.get() or _running:
-        calls.append(usage)
+    """A dry run costs nothing."""
+    meters = meters_here()
+    if not any(meter.stand_in for meter in meters):
+        for meter in meters:
+            meter.calls.append(usage)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..pinned import Pinned
+from ..support.downloads import Pinned
 
 CHECKSUMS = dict(line.split() for line in Path(__file__).with_name("checksums.txt").read_text("utf-8").splitlines())
 FILES = Pinned("paper", "princeton-nlp/tree-of-thought-llm", "ab400345c5ea39d28ea6d7d3be0e417b11113c87", CHECKSUMS)

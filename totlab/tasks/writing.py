@@ -87,7 +87,7 @@ def passage_of(reply: str) -> str:
 
 def answer(node: Node) -> str:
     """The passage in the reply that a node came from."""
-    return passage_of(node.exchanges[0].replies[0] if node.exchanges and node.parent else node.thought)
+    return passage_of(node.reply if node.prompt else node.thought)
 
 
 def _words(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..models.tokenizer import END, Tokenizer
+from ..models.pocket.tokenizer import END, Tokenizer
 
 ROW = 96  # tokens in a row, unless an example is longer
 

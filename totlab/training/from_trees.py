@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..streams import write_out
+from ..methods import write_out
 from ..task import asking
 from ..tree import Node
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from ..errors import InputError, name_of, require_count, wrong_shape
 from ..models import PocketModel
-from ..models.base import Reply
-from ..progress import progress
+from ..models.replies import Reply
+from ..support.progress import progress
 from ..task import Check
 from ..thinking import is_cut_off
 from .examples import Example, label

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError, require_count
 from ..models import PocketModel, load_model
-from ..models.checkpoint import Checkpoint, write_checkpoint
-from ..progress import progress
+from ..models.pocket.checkpoint import Checkpoint, write_checkpoint
+from ..support.progress import progress
 from .examples import Group
 from .sources import Batches, Source
 

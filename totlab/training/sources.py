@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import InputError, name_of, wrong_shape
-from ..models.tokenizer import query_of
+from ..models.prompts import query_of
 from .examples import Example, Group
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ..errors import InputError
-from ..models.checkpoint import Checkpoint
-from ..models.tokenizer import Tokenizer
+from ..models.pocket.checkpoint import Checkpoint
+from ..models.pocket.tokenizer import Tokenizer
 from .examples import Group, Position, pack, weigh
 from .network import Network
 from .optimiser import Optimiser

@@ -13,11 +13,10 @@ import ipywidgets as w
 
 from ..errors import InputError, name_of
 from ..experiment import Method, attempt
-from ..methods import EVALUATORS, GENERATORS, Search, parts_named
+from ..methods import EVALUATORS, GENERATORS, Evaluate, Generate, Search, checked, parts_named
 from ..models import Model, load_model
 from ..models.function import as_model
-from ..pricing import spending
-from ..shapes import Evaluate, Generate, checked
+from ..models.usage import spending
 from ..task import asking, root_of
 from ..tasks import crosswords, game24, poems
 from ..tree import Node
@@ -56,7 +55,7 @@ class Viewer(Panel):
                 ending = brief(str(getattr(root.task, "show", str)(trial.best.state)))
                 trial = replace(trial, reason=f"it ends at {ending}, which the task does not accept")
             outcome = " / ".join(str(trial).splitlines()).rstrip(".")
-            notes = [f"{outcome[0].upper()}{outcome[1:]}.", f"{spending(trial.usage, model)}.", note]
+            notes = [f"{outcome[0].upper()}{outcome[1:]}.", f"{spending(trial.usage, model.name)}.", note]
             notes += [f"Unreadable replies or lines: {root.unreadable}."] if root.unreadable else []
             message = " ".join(filter(None, notes + model.notices[told:][-3:]))
             self.runs[key] = root, trial.best, message, self.output

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import write_whole
+from ..support.files import write_whole
 from ..thinking import thinking_of
 from ..tree import Exchange, Node
 from .scene import LOOKS, Frame, Scene, brief, scene_for, text_of
@@ -33,7 +33,7 @@ def data_of(scene: Scene) -> str:
         about |= {"mark": scene.mark(node), "fault": scene.faults[node], "scored": scene.scored.get(node, 0)}
         about["value"] = "" if node.value is None else f"{float(node.value):.2f}"
         about["exchanges"] = [exchanges.setdefault(one, len(exchanges)) for one in dict.fromkeys(node.exchanges)]
-        about["origin"] = exchanges.get(node.origin) if node.origin else None
+        about["origin"] = exchanges[node.exchanges[0]] if node.prompt else None
         about["choices"] = {exchanges[one]: node.choices.get(one.prompt) for one in node.exchanges if node.choices}
         nodes.append(about)
     ending = scene.title if scene.time == scene.end else scene.outcome()

@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 
 from ..errors import InputError, wrong_shape
 from ..models.usage import metered
-from ..progress import notebook_shell, passing
+from ..support.notebook import notebook_shell, passing
 from .page import SCRIPTS, asset, data_of, metadata_of
 from .painting import paint
 from .scene import Scene

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ...thinking import visible
-from ..base import Reply
+from ..replies import Reply
 from ..usage import rough_tokens
 
 FINISHED = r"|stop(_sequence)?|eos(_token)?|end(_turn)?|completed?|finished|normal|tool_calls|function_call"

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 
 from ...errors import InputError, require_count
-from ..base import Reply, Request, Settings, cut_at_stop, is_void, without_thinking
-from ..tokenizer import query_of
+from ..disk_cache import Store, key_of
+from ..prompts import query_of
+from ..replies import Reply, Request, Settings, cut_at_stop, is_void, without_thinking
 from .answer import Answer
 from .dialect import Dialect
 from .dispatch import Batch
 from .money import CappedModel, read_price, setting
 from .server import OPENAI, Server
-from .store import Store, key_of
 
 THINKING_ROOM = {  # each value of `thinking`, and the tokens that it adds to a limit
     "": 0, "off": 0, "on": 4000,
@@ -92,7 +92,9 @@ class ChatModel(CappedModel):
         self._forget()
 
     def _forget(self) -> None:
-        for replies in self._cache.values():  # they belong to the old setting; the cache on disk keeps each apart
+        for (
+            replies
+        ) in self.known_replies.values():  # they belong to the old setting; the cache on disk keeps each apart
             replies.clear()
 
     def _key(self, request: Request, settings: Settings) -> str:
@@ -106,7 +108,7 @@ class ChatModel(CappedModel):
         require_count("concurrency", self.concurrency)
         if settings.temperature and self._cap_passed_by(0, samples):
             [[stored]] = self._store.run("SELECT count(*) FROM replies", [[]])
-            if (fewest := samples - stored - len(self._cache.get(settings, {}))) > 0:
+            if (fewest := samples - stored - len(self.known_replies.get(settings, {}))) > 0:
                 self._require_room(0, fewest)
 
     def _generate(self, requests: list[Request], settings: Settings) -> Iterator[tuple[Request, Reply]]:

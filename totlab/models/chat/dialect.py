@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
-from ..base import Settings
+from ..replies import Settings
 from .answer import Answer
 
 SWITCHES = ("reasoning_effort", "chat_template_kwargs", "thinking")  # the ways to set thinking; the last is DeepSeek's

@@ -7,7 +7,7 @@ from threading import Thread
 from time import monotonic, sleep
 
 from ...errors import InputError
-from ..base import Reply, Settings
+from ..replies import Reply, Settings
 from .answer import Answer
 from .dialect import Dialect, named_in, suspects_in
 from .faults import Fault

@@ -14,7 +14,7 @@ def greet(make: Callable[..., ChatModel], may_ask: bool = True) -> Callable[[], 
     """Send one request, asking for a key if the server wants one. Returns a maker of models that have that key."""
     try:
         model = make()
-        model._record = lambda *_: None  # a greeting is no part of a recording
+        model.after_new_replies = lambda *_: None  # a greeting is no part of a recording
         [[reply]] = model(["Say hello in one word."], seed=time.time_ns())  # a new seed, so that no cache answers
     except KeyNeeded:
         with suppress(EOFError, NotImplementedError):  # nobody is there to ask

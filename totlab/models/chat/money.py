@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ...errors import InputError
 from ..base import Model
-from ..usage import Price, dollars
+from ..usage import Price, Usage, dollars
 
 PRICES_DATE = "June-November 2026"  # OpenAI's list prices, for its own server only. The docs give the sources.
 PRICES = {
@@ -77,6 +77,14 @@ class CappedModel(Model):
         self.bill = Bill()
         self._billing = threading.Lock()
         self._template = 300  # tokens that a server is taken to add to a prompt
+
+    def describe_cap(self, expected: Usage) -> str:
+        cap = f"The cap is {self.cap_tokens:,.0f} tokens"
+        if self.price:
+            cap += f" or {dollars(self.cap_dollars)}"
+        if self._cap_passed_by(expected.prompt_tokens, expected.completion_tokens):
+            return f"{cap}, which may stop the run part-way."
+        return f"{cap}."
 
     def _worst_case(self, prompt: str, written: int) -> tuple[int, int]:
         return len(prompt.encode("utf-8", "replace")) + self._template, written  # no token is shorter than a byte

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ...errors import InputError
-from ..base import Reply
+from ..replies import Reply
 from ..usage import rough_tokens
 from .answer import Answer, answer_in
 from .faults import Fault, fault_in

@@ -9,7 +9,6 @@ from ..base import Model
 
 GRANITE = "ibm-granite/granite-4.0-350m"  # the lessons' model
 REVISIONS = {GRANITE: "bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2"}
-PREFIXES = ("hf:", "hf-int8:")
 
 
 def installed() -> bool:

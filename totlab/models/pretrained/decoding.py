@@ -13,8 +13,7 @@ import torch
 from torch import Tensor
 from transformers.cache_utils import DynamicCache, DynamicLayer
 
-from ..sampling import seats_for
-from ..transformer import Floats
+from ..sampling import Floats, seats_for
 
 TOP = 50  # a token is drawn from the likeliest 50, as `generate` does
 READ_AT_ONCE = 1024  # tokens of prompts in one pass

@@ -15,12 +15,13 @@ from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoTokenizer, logging
 
-from ...errors import InputError
-from ...progress import progress
-from ..base import Model, Reply, Request, Settings, cut_at_stop, is_list_of, without_thinking
-from ..begun import MARK
-from ..chat.store import Store, key_of
-from ..pocket import draws
+from ...errors import InputError, is_list_of
+from ...support.progress import progress
+from ..base import Model
+from ..disk_cache import Store, key_of
+from ..prompts import MARK
+from ..replies import Reply, Request, Settings, cut_at_stop, without_thinking
+from ..sampling import draws
 from ..usage import Usage, charge
 from . import REVISIONS
 from .decoding import Batch, Trace, decode

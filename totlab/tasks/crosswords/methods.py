@@ -5,6 +5,7 @@ from functools import partial
 
 from ...errors import require_count
 from ...methods import dfs, unvisited
+from ...methods.checking import record_expansions
 from ...models import Model
 from ...tree import Exchange, Node
 from .board import SLOTS, full
@@ -55,6 +56,7 @@ def fill(model: Model, nodes: list[Node], n: int = 8, most: int = 3, seed: int =
             grown[node] += 1
         else:
             child.dropped = "clash"
+    record_expansions(nodes)
     return children
 
 

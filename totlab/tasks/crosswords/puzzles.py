@@ -9,7 +9,7 @@ from numbers import Real
 from pathlib import Path
 
 from ...errors import InputError
-from ...files import read_json
+from ...support.files import read_json
 from .board import SIZE
 
 HERE = Path(__file__).parent

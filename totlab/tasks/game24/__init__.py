@@ -4,11 +4,10 @@ This module is the task that a `Node` carries. The methods use its prompts, `adv
 `fault`, `alive` and `solved` know the truth, and are for checking and drawing a search, not for guiding it.
 """
 
-import random
 from collections.abc import Iterable
 from sys import modules
 
-from ...errors import require_count
+from ...methods import legal_moves
 from ...parsing import lines
 from ...task import Check
 from ...thinking import is_cut_off, said
@@ -55,19 +54,13 @@ def advance(state: State, thought: str) -> State | None:
 
 def random_steps(nodes: list[Node], n: int = 12, seed: int = 0) -> list[Node]:
     """A generator in plain code, not a model: up to n legal steps from each node, chosen at random."""
-    require_count("n", n)
-    children = []
-    for node in nodes:
-        steps = list(moves(node.state))
-        random.Random(f"{seed} {node.state}").shuffle(steps)
-        children += [node.grow(str(step)) for step in steps[:n]]
-    return children
+    return legal_moves(nodes, n, seed, moves)
 
 
 def reply_of(node: Node) -> str:
     """The path to a node as one reply, so that `answer`, `solved` and `check` all read the same text."""
     thoughts = [" ".join(n.thought.split()) if n.is_step and node.depth > 1 else n.thought for n in node.path[1:]]
-    unfinished = not node.is_step and any(is_cut_off(exchange.replies[0]) for exchange in node.exchanges[:1])
+    unfinished = not node.is_step and is_cut_off(node.reply)
     return said("\n".join(thoughts), cut_off=unfinished)
 
 

@@ -8,7 +8,7 @@ from itertools import takewhile
 from string import ascii_lowercase, digits
 
 from ...errors import InputError
-from ...files import read_json, read_text
+from ...support.files import read_json, read_text
 from .puzzles import WHOLE, Puzzle, is_puzzle, parse_puzzle
 
 Row = list[str]

@@ -37,7 +37,7 @@ def show(state: Problem) -> str:
 
 
 def answer(node: Node) -> str:
-    cut_off = any(is_cut_off(exchange.replies[0]) for exchange in node.exchanges[:1])
+    cut_off = is_cut_off(node.reply)
     return read_answer(said("\n".join(node.state.steps), cut_off=cut_off))
 
 

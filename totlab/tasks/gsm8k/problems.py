@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...files import read_json
-from ...pinned import Pinned
+from ...parsing.wordings import plain
+from ...support.downloads import Pinned
+from ...support.files import read_json
 from ...thinking import is_cut_off, visible
-from ...wordings import plain
 
 TEST = "grade_school_math/data/test.jsonl"
 CHECKSUMS = {

@@ -15,9 +15,10 @@ from sys import modules
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...files import read_text
 from ...models import Model, begun
+from ...models.function import as_model
 from ...models.usage import metered
+from ...support.files import read_text
 from ...task import Check
 from ...thinking import is_cut_off
 from ...tree import Node
@@ -140,7 +141,7 @@ def whole_poems(model: Model, root: Node, budget: int = BUDGET, seed: int = 0) -
     """Ask for whole poems, eight at a time, until one passes."""
     prompt, length, node = prompt_for(root), root.state.length, root
     stop = "\n\n" if length <= 4 else None  # the model leaves a blank line after every four
-    write = partial(model, n=8, temperature=0.8, max_tokens=12 * length, stop=stop)
+    write = partial(as_model(model), n=8, temperature=0.8, max_tokens=12 * length, stop=stop)
     with metered() as calls:
         while sum(call.tokens for call in calls) < budget:
             [replies] = write([prompt], seed=1000 * seed + len(calls))
@@ -168,6 +169,7 @@ def search(
     model: Model, root: Node, patience: float = 1, rank: Rank = list, budget: int = BUDGET, seed: int = 0
 ) -> Node:
     """Write a line at a time. Take a line back when `patience` calls have found no rhyme for it."""
+    model = as_model(model)  # so that a plain function's tokens count against the budget
     untried: dict[Node, list[Node]] = defaultdict(list)
     node, asked = root, Counter[Node]()
     with metered() as calls:

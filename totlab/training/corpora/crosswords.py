@@ -8,8 +8,8 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from ...errors import InputError
-from ...models.checkpoint import Checkpoint
-from ...models.tokenizer import UNKNOWN
+from ...models.pocket.checkpoint import Checkpoint
+from ...models.pocket.tokenizer import UNKNOWN
 from ...tasks.crosswords.board import BLANK, SIZE
 from ...tasks.crosswords.prompts import guess_prompt
 from ...tasks.crosswords.puzzles import read_clues

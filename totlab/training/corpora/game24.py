@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from ... import paper
-from ...models.checkpoint import Checkpoint, write_checkpoint
+from ...models.pocket.checkpoint import Checkpoint, write_checkpoint
 from ...tasks import game24
 from ...tasks.game24 import held_out_state, prompts
 from ...tasks.game24.rules import State, Step, expression, moves, solvable

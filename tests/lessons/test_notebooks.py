@@ -1,0 +1,120 @@
+"""What nbval cannot see: drift between the lessons and totlab, lessons on a chat model, and hygiene."""
+
+import ast
+import inspect
+import re
+
+import nbformat
+import pytest
+from chat_server import counted, hopeless, perfect
+from helpers import LESSONS, ROOT, broken_links
+from nbclient import NotebookClient
+
+from totlab import experiment, methods, training
+from totlab.methods import one_reply as streams
+from totlab.methods import search as searches
+from totlab.tasks import crosswords, game24, poems
+from totlab.tasks.gsm8k import verifier
+
+SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
+EXERCISES = sorted(ROOT.glob("exercises/*.ipynb"))
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code_cells(path):
+    return [cell for cell in read(path).cells if cell.cell_type == "code"]
+
+
+def widgets_of(path):
+    return [i for i, cell in enumerate(code_cells(path)) if re.search(r"(?m)^(live|explore\w*|replay)\(", cell.source)]
+
+
+def name(path):
+    return str(path.relative_to(ROOT))
+
+
+TWINS = {
+    "01": {"io": methods, "interval": experiment},
+    "02": dict.fromkeys(["chain", "cot"], methods),
+    "03": {"cot_sc": methods},
+    "04": dict.fromkeys(["sprout", "sample", "propose", "value", "poll", "vote"], methods),
+    "05": dict.fromkeys(["merged", "bfs"], methods) | {"random_steps": game24},
+    "06": dict.fromkeys(["dfs", "unvisited"], methods)
+    | dict.fromkeys(
+        ["ask", "io", "cot", "fill", "doubts", "crossings", "tot", "no_pruning", "breadth_one"], crosswords
+    ),
+    "07": {"draft": methods},
+    "11": dict.fromkeys(["best_first", "uct", "mcts"], searches) | {"best_of_k": methods},
+    "12": dict.fromkeys(["rollout", "probability", "legal_moves", "nearness", "no_model"], methods),
+    "13": dict.fromkeys(["with_state", "write_out", "judged", "unfold", "stream"], streams)
+    | {"search_examples": training},
+    "14": dict.fromkeys(["advantages", "grpo", "pass_at"], training),
+    "15": dict.fromkeys(["words", "syllables", "rhyme", "flaw", "prompt_for", "whole_poems", "next_lines"], poems)
+    | dict.fromkeys(["search", "promise", "look_ahead"], poems),
+    "16": dict.fromkeys(["vote", "hidden_state", "fit", "extend", "beam"], verifier),
+}
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=name)
+def test_the_lessons_build_what_totlab_ships(path):
+    """A twin may differ only by its decorator, which explains a task that lacks something."""
+    tagged = [cell for cell in code_cells(path) if "twin" in cell.metadata.get("tags", [])]
+    built = {function.name: function for cell in tagged for function in ast.parse(cell.source).body}
+    twins = TWINS.get(path.name[:2], {})
+    assert built.keys() == twins.keys()
+    for twin, module in twins.items():
+        [shipped] = ast.parse(inspect.getsource(getattr(module, twin))).body
+        shipped.decorator_list = []
+        assert ast.dump(built[twin]) == ast.dump(shipped), twin
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("script", [perfect, hopeless])
+@pytest.mark.parametrize("path", LESSONS[1:8], ids=name)
+def test_lessons_run_on_any_chat_model_within_the_default_cap(serve, monkeypatch, path, script):
+    server = serve(counted(script))
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("TOTLAB_MODEL", "openai:scripted")
+    notebook = NotebookClient(read(path), timeout=600).execute(cwd=path.parent)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert server.requests and any("To save time and money" in output.get("text", "") for output in outputs)
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
+    shown = [output for output in outputs if output.get("data", {}).get("text/plain", "").startswith("<widget")]
+    assert len(shown) == len(widgets_of(path))
+
+
+@pytest.mark.parametrize("path", LESSONS + SOLUTIONS, ids=name)
+def test_notebooks_are_saved_run_and_clean(path):
+    cells = code_cells(path)
+    # nbval skips a cell that has no execution count.
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    assert "widgets" not in read(path).metadata
+    assert not [o for cell in cells for o in cell.outputs if o.output_type == "error" or o.get("name") == "stderr"]
+    assert max(len(cell.source.splitlines()) for cell in cells) <= 25
+    for cell in cells:
+        for data in [output.get("data", {}) for output in cell.outputs]:
+            assert "application/vnd.jupyter.widget-view+json" not in data
+            assert data.keys() - {"text/plain"} or not data.get("text/plain", "").startswith(("<widget", "<picture"))
+
+
+@pytest.mark.parametrize(
+    "path", [*LESSONS, *SOLUTIONS, *EXERCISES, ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=name
+)
+def test_links_resolve(path):
+    assert broken_links(path) == []
+
+
+def test_exercises_are_the_solutions_with_the_answers_taken_out():
+    assert [path.name for path in EXERCISES] == [path.name for path in SOLUTIONS] != []
+    for solution, exercise in zip(SOLUTIONS, EXERCISES):
+        for source, released in zip(read(solution).cells, read(exercise).cells, strict=True):
+            stub = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()"
+            stub = stub if source.cell_type == "code" else "YOUR ANSWER HERE"
+            expected = re.sub(r"(?s)( *)### BEGIN SOLUTION.*?### END SOLUTION", stub, source.source)
+            expected = re.sub(r"(?s)\n *### BEGIN HIDDEN TESTS.*?### END HIDDEN TESTS", "", expected)
+            assert released.source == expected, "run: make exercises"
+            assert source.metadata.get("nbgrader", {}).items() <= released.metadata.get("nbgrader", {}).items()
+            assert not released.get("outputs")

@@ -1,0 +1,182 @@
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT
+from safetensors.numpy import save_file
+
+from totlab import InputError, load_model
+from totlab.models.pocket.tokenizer import Tokenizer
+from totlab.models.prompts import query_of
+from totlab.parsing import parse_verdict, parse_vote
+from totlab.tasks import game24
+from totlab.training.corpora.game24 import VOCABULARY, Game24Corpus
+
+PUZZLE = (4, 5, 6, 10)
+COT = game24.cot_prompt(PUZZLE)
+
+
+def test_each_format_gets_its_kind_of_reply(pocket):
+    prompts = [ask(PUZZLE) for ask in (game24.io_prompt, game24.cot_prompt, game24.step_prompt, game24.propose_prompt)]
+    prompts += [game24.value_prompt((4, 6)), game24.value_prompt((1, 2)), game24.vote_prompt([(1, 2), (4, 6), (5, 5)])]
+    [answer], [chain], [step], [steps], [yes], [no], [ballot] = pocket(prompts, temperature=0)
+    assert answer.endswith(" = 24") and "\n" not in answer
+    assert chain.splitlines()[3].startswith("Answer: ")
+    assert game24.check_step(PUZZLE, step)
+    assert sum(bool(game24.check_step(PUZZLE, line)) for line in set(steps.splitlines())) >= 4
+    assert (parse_verdict(yes), parse_verdict(no), parse_vote(ballot, 3)) == ("sure", "impossible", 1)
+
+
+def test_batching_changes_nothing():
+    prompts = [COT, game24.value_prompt((5, 6, 6)), game24.cot_prompt((1, 2, 3, 4)), game24.propose_prompt(PUZZLE), COT]
+    together = load_model()(prompts, n=9)
+    assert [replies[:3] for replies in together] == [load_model()([prompt], n=3)[0] for prompt in prompts]
+    assert len(set(together[0])) > 1
+    assert load_model()([COT], n=9, seed=1) != together[:1]
+    assert load_model()([]) == []
+    assert [replies[:9] for replies in load_model()(prompts, n=90)] == together  # enough to use two threads
+
+
+def test_samples_follow_the_odds(pocket):
+    [firsts] = pocket([COT], n=2000, max_tokens=1, temperature=1.3)
+    odds = pocket.odds(COT, temperature=1.3)
+    assert sum(odds.values()) == pytest.approx(1)
+    assert all(firsts.count(token) / 2000 == pytest.approx(chance, abs=0.035) for token, chance in odds.items())
+
+
+def test_a_reply_can_be_continued_from_any_line(pocket):
+    [[reply]] = pocket([COT], temperature=0)
+    first, rest = reply.split("\n", 1)
+    assert pocket([f"{COT}\n{first}\n"], temperature=0) == [[rest]]
+
+
+def test_only_the_query_is_read(pocket):
+    assert pocket([COT], n=3) == pocket(["안녕\r\n \r\nNumbers: 4 5 6 10 \r\nSteps:\n\n"], n=3)
+
+
+def test_stop_limit_and_usage():
+    model = load_model()
+    [[whole]] = model([COT])
+    used = model.usage.completion_tokens
+    assert model.usage.prompt_tokens == 6 and model.usage.fresh_tokens == used
+    model([COT])
+    assert (model.usage.completion_tokens, model.usage.fresh_tokens) == (2 * used, used)
+    assert model([COT], stop=["Answer", "\n"]) == [[whole.splitlines()[0]]]
+    assert model.usage.fresh_tokens == used + 10
+    assert not model.usage.flaws
+    assert model([COT], max_tokens=3) == [[" ".join(whole.split()[:3])]] and model.usage.flaws == {"cut off": 1}
+
+
+@pytest.mark.parametrize(
+    "prompts, settings, cause",
+    [
+        (["Write a poem."], {}, "not trained for"),
+        ([""], {}, "not trained for"),
+        (["Numbers: 4 5 6\nAnswer:"], {}, "not trained for"),
+        ([game24.vote_prompt([(1, 2)] * 9)], {}, "not trained for"),
+        (["x" * 1_000_000], {}, "not trained for"),
+        ([game24.io_prompt((4, 5, 6, 201))], {}, "no token for '201'"),
+        (["Numbers: 1.5 16\nCan they make 24?"], {}, "no token for '1.5'"),
+        ([game24.value_prompt((1,) * 200)], {}, "at most 128"),
+        (COT, {}, "list of strings"),
+        ([COT], {"n": 0}, "samples"),
+        ([COT], {"temperature": -1}, "temperature"),
+        ([COT], {"temperature": float("nan")}, "temperature"),
+        ([COT], {"max_tokens": 0}, "max_tokens"),
+    ],
+    ids=range(13),
+)
+def test_bad_calls_name_the_cause_briefly(pocket, prompts, settings, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        pocket(prompts, **settings)
+    [shown] = caught.value._render_traceback_()
+    assert len(shown) < 300
+
+
+def test_choosing_a_model(monkeypatch, pocket):
+    monkeypatch.setenv("TOTLAB_MODEL", "pocket-early")
+    assert load_model().name == "pocket-early"
+    assert load_model()([COT], n=5) != pocket([COT], n=5)
+    with pytest.raises(InputError, match="Unknown model 'gpt'"):
+        load_model("gpt")
+
+
+def test_bad_checkpoints(tmp_path):
+    (tmp_path / "junk.safetensors").write_text("junk")
+    save_file({}, tmp_path / "foreign.safetensors")
+    save_file({}, tmp_path / "newer.safetensors", {"totlab": '{"version": 99}'})
+    for name, cause in dict(
+        absent="no checkpoint", junk="not a totlab", foreign="not a totlab", newer="format 99"
+    ).items():
+        with pytest.raises(InputError, match=cause):
+            load_model(tmp_path / f"{name}.safetensors")
+
+
+def test_the_shipped_checkpoints_are_small():
+    sizes = [path.stat().st_size for path in ROOT.glob("totlab/models/pocket/weights/*.safetensors")]
+    assert len(sizes) == 4 and max(sizes) <= 5_000_000
+    for_part_three = [
+        *ROOT.glob("totlab/training/saved/*"),
+        ROOT / "totlab/models/pocket/weights/pocket-stream.safetensors",
+    ]
+    assert sum(path.stat().st_size for path in for_part_three) < 10_000_000
+
+
+def python(code, **environment):
+    return subprocess.check_output([sys.executable, "-c", code], env=os.environ | environment, text=True)
+
+
+def test_importing_is_light():
+    heavy = {"torch", "openai", "matplotlib", "sqlite3"}
+    assert python(f"import sys, totlab.cli, totlab.training; print({heavy} & set(sys.modules))") == "set()\n"
+
+
+def test_samples_do_not_depend_on_threads_kernel_or_hash_seed(pocket):
+    code = f"import totlab; print(totlab.load_model()([{COT!r}], n=200, temperature=1.5))"
+    other = python(code, OPENBLAS_CORETYPE="Nehalem", OPENBLAS_NUM_THREADS="3", PYTHONHASHSEED="7")
+    assert other.strip() == str(pocket([COT], n=200, temperature=1.5))
+
+
+def test_training_text_survives_the_tokenizer_and_leaks_nothing():
+    tokenizer, training = Tokenizer(VOCABULARY), game24.training_puzzles()
+    corpus, allowed = Game24Corpus(training, seed=0), set(training)
+    for prompt, reply, _ in [example for _ in range(30) for examples, _ in corpus.batch() for example in examples]:
+        query = query_of(prompt)
+        assert [tokenizer.decode(tokenizer.encode(text)) for text in (query, reply)] == [query, reply]
+        states = [tuple(map(int, line.partition(":")[2].split())) for line in query.splitlines()[:-1]]
+        assert all(state in allowed for state in states if len(state) == 4)
+        if query.endswith("?"):
+            assert not any(map(game24.held_out_state, states))
+            assert game24.solvable(states[parse_vote(reply, 8) or 0]) == (reply != "impossible")
+        elif reply.endswith("= 24"):
+            assert game24.check(states[0], reply)
+        else:
+            assert all(game24.check_step(states[0], line) for line in reply.splitlines())
+
+
+def test_whatever_a_model_can_write_can_be_put_back_to_it(pocket):
+    rng, tokenizer, steps = random.Random(0), Tokenizer(VOCABULARY), 0
+    for _ in range(500):
+        tokens = tokenizer.encode("10 - 4 = 6 (left: 5 6 6)")
+        tokens.insert(rng.randrange(10), rng.randrange(190, len(VOCABULARY)))
+        state = game24.advance(PUZZLE, tokenizer.decode(tokens).splitlines()[0])
+        if state:
+            steps += 1
+            assert pocket([game24.value_prompt(state)], max_tokens=1)
+    assert steps > 20
+
+
+@pytest.mark.parametrize("vocabulary", [VOCABULARY[:3] + VOCABULARY[200:], ["<end>", "5", "-", "##12", "##-", "\n"]])
+def test_whatever_a_model_can_write_has_tokens_that_write_it(vocabulary):
+    rng, tokenizer = random.Random(0), Tokenizer(vocabulary)
+    for _ in range(2000):
+        reply = tokenizer.decode(rng.choices(range(1, len(vocabulary)), k=rng.randrange(12)))
+        assert tokenizer.decode(tokenizer.encode_reply(reply)) == reply
+
+
+def test_a_reply_whose_tokens_run_together_is_counted(pocket):
+    assert pocket.count_tokens("(1)\nChoice 2: 4") == 5  # ")\n" is a token too, and "Choice" alone is not
+    with pytest.raises(InputError, match="no token for 'Choice'"):
+        pocket.count_tokens("(1)\nChoice 9: 4")
