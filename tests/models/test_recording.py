@@ -51,7 +51,7 @@ def test_a_recording_keeps_its_replies_when_thinking_changes_and_says_so(serve, 
 
 
 def test_two_models_may_take_turns_at_one_recording(tape):
-    models = [load_model(f"{__name__}:Own"), load_model("test_storage:Own")]
+    models = [load_model(f"{__name__}:Own"), load_model(f"{__name__}:Own")]
     for prompt, model in zip("abcdef", models * 3):
         model([prompt])
     assert load_model(tape)(list("abcdef")) == [[prompt] for prompt in "abcdef"]
