@@ -1,4 +1,4 @@
-"""How the notebooks are tested: each runs once under nbval, with its claims, and then its widgets are moved.
+"""How the notebooks are tested: each runs once under nbval, with its claims, its widgets and its twins.
 
 That run is on the pocket model, with nothing live, as the notebook was saved. A lesson that asks whether something is
 `available()` is also run live, as a slow test. Solutions count as slow unless the command names them, since
@@ -46,6 +46,9 @@ class Notebook(IPyNbFile):
         shown = [output.get("data", {}).get("text/plain", "") for item in cells for output in item.cell.outputs]
         if count := sum(text.startswith("<widget") for text in shown):
             yield self.extra("Widgets", len(cells), "helpers", f"move_every_widget({count})")
+        twins = TESTS / f"twins/lesson{self.path.name[:2]}.py"
+        if self.path.parent.name == "notebooks" and twins.exists():
+            yield self.extra("Twins", len(cells), "twinning", f"check({str(twins)!r}, globals())")
 
     def extra(self, name: str, number: int, module: str, call: str) -> IPyNbCell:
         """A cell that the learner never sees, which calls a function from tests/."""

@@ -1,7 +1,5 @@
-"""What nbval cannot see: drift between the lessons and totlab, lessons on a chat model, and hygiene."""
+"""What nbval cannot see: lessons on a chat model, and hygiene."""
 
-import ast
-import inspect
 import re
 
 import nbformat
@@ -9,12 +7,6 @@ import pytest
 from chat_server import counted, hopeless, perfect
 from helpers import LESSONS, ROOT, broken_links
 from nbclient import NotebookClient
-
-from totlab import experiment, methods, training
-from totlab.methods import one_reply as streams
-from totlab.methods import search as searches
-from totlab.tasks import crosswords, game24, poems
-from totlab.tasks.gsm8k import verifier
 
 SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
 EXERCISES = sorted(ROOT.glob("exercises/*.ipynb"))
@@ -34,41 +26,6 @@ def widgets_of(path):
 
 def name(path):
     return str(path.relative_to(ROOT))
-
-
-TWINS = {
-    "01": {"io": methods, "interval": experiment},
-    "02": dict.fromkeys(["chain", "cot"], methods),
-    "03": {"cot_sc": methods},
-    "04": dict.fromkeys(["sprout", "sample", "propose", "value", "poll", "vote"], methods),
-    "05": dict.fromkeys(["merged", "bfs"], methods) | {"random_steps": game24},
-    "06": dict.fromkeys(["dfs", "unvisited"], methods)
-    | dict.fromkeys(
-        ["ask", "io", "cot", "fill", "doubts", "crossings", "tot", "no_pruning", "breadth_one"], crosswords
-    ),
-    "07": {"draft": methods},
-    "11": dict.fromkeys(["best_first", "uct", "mcts"], searches) | {"best_of_k": methods},
-    "12": dict.fromkeys(["rollout", "probability", "legal_moves", "nearness", "no_model"], methods),
-    "13": dict.fromkeys(["with_state", "write_out", "judged", "unfold", "stream"], streams)
-    | {"search_examples": training},
-    "14": dict.fromkeys(["advantages", "grpo", "pass_at"], training),
-    "15": dict.fromkeys(["words", "syllables", "rhyme", "flaw", "prompt_for", "whole_poems", "next_lines"], poems)
-    | dict.fromkeys(["search", "promise", "look_ahead"], poems),
-    "16": dict.fromkeys(["vote", "hidden_state", "fit", "extend", "beam"], verifier),
-}
-
-
-@pytest.mark.parametrize("path", LESSONS, ids=name)
-def test_the_lessons_build_what_totlab_ships(path):
-    """A twin may differ only by its decorator, which explains a task that lacks something."""
-    tagged = [cell for cell in code_cells(path) if "twin" in cell.metadata.get("tags", [])]
-    built = {function.name: function for cell in tagged for function in ast.parse(cell.source).body}
-    twins = TWINS.get(path.name[:2], {})
-    assert built.keys() == twins.keys()
-    for twin, module in twins.items():
-        [shipped] = ast.parse(inspect.getsource(getattr(module, twin))).body
-        shipped.decorator_list = []
-        assert ast.dump(built[twin]) == ast.dump(shipped), twin
 
 
 @pytest.mark.slow
