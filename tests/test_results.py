@@ -1,3 +1,5 @@
+import csv
+import json
 from math import inf
 
 import pytest
@@ -35,3 +37,17 @@ def test_the_names_of_marks_stay_text(pocket):
 
     html = compare({"bfs": lambda _, root: bfs(root, steps, height, 3)}, pocket, ["a"], Marked())._repr_html_()
     assert "<th>&lt;b&gt;high&lt;/b&gt;</th>" in html and "<td>50%</td>" in html
+
+
+def test_rows_are_plain_and_a_csv_file_holds_no_formula(tmp_path):
+    class Echo(Climb):
+        def advance(self, state, thought):
+            return thought
+
+    results = compare({"말": lambda _, root: root.grow('=HYPERLINK("a",\n"b")')}, None, ["ab"], Echo())
+    [row] = json.loads(json.dumps(results.rows()))
+    assert (row["method"], row["puzzle"], row["solved"], row["tokens"]) == ("말", "2", False, 0)
+    results.to_csv(tmp_path / "trials.csv")
+    with (tmp_path / "trials.csv").open(encoding="utf-8-sig", newline="") as file:
+        [saved] = csv.DictReader(file)
+    assert (saved["method"], saved["answer"]) == ("말", f"'{row['answer']}")

@@ -46,3 +46,14 @@ def test_equal_exchanges_are_each_counted():
 def test_a_node_keeps_the_whole_reply_that_its_thought_came_from():
     end = cot(Scripted(lambda *_: "one\ntwo"), start())
     assert (end.thought, end.reply, end.prompt) == ("two", "one\ntwo", game24.cot_prompt((4, 5, 6, 10)))
+
+
+def test_a_graph_has_a_node_for_each_node_even_where_states_repeat():
+    root = Node("r")
+    first = root.grow("a")
+    root.grow("a").dropped = "repeat"
+    first.grow("b").score(0.5)
+    graph = root.to_networkx()
+    assert list(graph.edges) == [(0, 1), (0, 2), (1, 3)]
+    assert graph.nodes[3] == {"thought": "b", "state": "b", "value": 0.5, "dropped": ""}
+    assert list(first.to_networkx().edges) == [(0, 1)]

@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from math import inf
+from os import PathLike
 from statistics import mean, stdev
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .errors import InputError
 from .models.usage import Usage, dollars
-from .support.text_tables import html_table, text_table
+from .support.text_tables import html_table, text_table, write_csv
 from .tree import Node
 
 
@@ -145,6 +146,22 @@ class Results(dict[str, Result]):
     def __init__(self, results: Mapping[str, Result], source: str) -> None:
         super().__init__(results)
         self.source = source
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A plain dictionary for each trial, as `pandas.DataFrame` and `csv.DictWriter` take them."""
+        rows = []
+        for name, result in self.items():
+            for trial in result.trials:
+                show = getattr(trial.root.task, "show", str)
+                row = {"method": name, "puzzle": show(trial.root.state), "answer": trial.answer}
+                row |= {"solved": trial.solved, "reason": trial.reason}
+                row |= {"tokens": trial.tokens, "dollars": trial.usage.dollars}
+                rows.append(row)
+        return rows
+
+    def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write `rows` for a spreadsheet, in which no answer will run as a formula."""
+        write_csv(path, self.rows())
 
     def _cells(self) -> list[dict[str, str]]:
         """For each method, its text under each heading. A column that would say nothing is left out."""

@@ -78,6 +78,18 @@ class Node:
             yield from level
             level = [child for node in level for child in node.children]
 
+    def to_networkx(self) -> Any:
+        """This node and all below it as a `networkx.DiGraph`, numbered from 0 in the order of `walk`."""
+        import networkx as nx
+
+        graph: Any = nx.DiGraph()
+        numbers = {node: number for number, node in enumerate(self.walk())}
+        for node, number in numbers.items():
+            graph.add_node(number, thought=node.thought, state=node.state, value=node.value, dropped=node.dropped)
+            if node.parent in numbers:
+                graph.add_edge(numbers[node.parent], number)
+        return graph
+
     def __repr__(self) -> str:
         value = "" if self.value is None else f", value {self.value:.2f}"
         return f"<{self.thought if self.parent else self.state}{value}>"

@@ -1,9 +1,18 @@
-"""A table for a terminal or for a notebook. Each row is a dictionary from headings to text."""
+"""A table for a terminal, a notebook or a spreadsheet. Each row is a dictionary from headings to cells."""
 
+import csv
 from html import escape
+from io import StringIO
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from .files import write_whole
+
+FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
-def grid_of(rows: list[dict[str, str]]) -> list[list[str]]:
+def grid_of(rows: list[dict[str, Any]]) -> list[list[Any]]:
     """The headings, and then each row's cells under them."""
     headings = list(dict.fromkeys(heading for row in rows for heading in row))
     grid = [headings]
@@ -32,3 +41,19 @@ def html_table(caption: str, rows: list[dict[str, str]]) -> str:
         row = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells)
         html += f"<tr>{row}</tr>"
     return f"<table><caption>{escape(caption)}</caption>{html}</table>"
+
+
+def kept_as_text(cell: Any) -> Any:
+    """A spreadsheet would run a cell that begins like a formula, unless an apostrophe comes first."""
+    if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_SIGNS):
+        return f"'{cell}"
+    return cell
+
+
+def write_csv(path: str | PathLike[str], rows: list[dict[str, Any]]) -> None:
+    """The file is UTF-8, with the mark by which Excel knows that."""
+    text = StringIO()
+    writer = csv.writer(text)
+    for cells in grid_of(rows):
+        writer.writerow([kept_as_text(cell) for cell in cells])
+    write_whole(Path(path).expanduser(), text.getvalue().encode("utf-8-sig", "replace"))
