@@ -90,6 +90,22 @@ class Task(Protocol):
     def marks(self, node: Node) -> dict[str, float]:
         """Shares from 0 to 1 for a partly right answer. Each is a column in a table of results."""
 
+    # These are for `totlab bench`, which needs only METHODS and read_puzzles.
+
+    METHODS: dict[str, Any]  # by name. Each is given --seed and the task's options, if it has such parameters
+    ON_REQUEST: list[str]  # the methods that run only if --methods names them
+    POCKETS: dict[str, str]  # the pocket model for each method. Without this, pocket models are refused
+    OPTIONS: dict[str, dict[str, Any]]  # options of its own: for each name, the keywords of argparse's add_argument
+
+    def read_puzzles(self, path: Any) -> list[Any]:
+        """The puzzles in the file of --puzzles. The default is the task's `held_out_puzzles()`."""
+
+    def prepare(self, puzzles: list[Any], model: Any, settings: dict[str, Any]) -> list[Any]:
+        """The puzzles as the options change them, or an error before anything is spent."""
+
+    def report(self, results: Any, model: Any, settings: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+        """What to add to each method's JSON, by the method's name, and the lines to print below the table."""
+
 
 @contextmanager
 def asking(who: str, *names: str, task: object = None) -> Iterator[None]:

@@ -4,13 +4,21 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn
 
 from ..errors import InputError
-from . import bench, fetch, grade, lab, solve
 
 __all__ = ["main"]
+
+COMMANDS = {
+    "lab": "open the course in JupyterLab",
+    "solve": "solve one puzzle",
+    "bench": "compare the methods on many puzzles",
+    "fetch": "download the paper's logs (12 MB) and GSM8K's test problems (1 MB)",
+    "grade": "grade a class's exercises; this runs the students' code",
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -23,14 +31,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, TextIOWrapper):  # a reply may be in a script that the terminal cannot encode
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = Parser(prog="totlab", description="A course on Tree of Thoughts.")
-    commands = parser.add_subparsers(required=True, metavar="{lab,solve,bench,fetch,grade}")
-    for command in (lab, solve, bench, fetch, grade):
-        command.add_to(commands).set_defaults(command=command)
+    commands = parser.add_subparsers(required=True)
+    words = list(sys.argv[1:] if argv is None else argv)
+    for name, about in COMMANDS.items():
+        if words[:1] == [name]:  # only the command that runs is imported
+            command = import_module(f".{name}", __name__)
+            command.add_to(commands)
+        else:
+            commands.add_parser(name, help=about)
     try:
-        options, extra = parser.parse_known_args(argv)
-        if options.command is lab:  # which passes on what it does not know
-            return lab.run(options, extra)
-        options.command.run(parser.parse_args(argv))
+        if words[:1] == ["lab"]:  # which passes on what it does not know
+            return command.run(*parser.parse_known_args(words))
+        options = parser.parse_args(words)
+        command.run(options)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

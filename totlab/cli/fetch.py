@@ -10,13 +10,15 @@ SOURCES = {"paper": (paper.fetch, "The paper's data and logs are"), "gsm8k": (gs
 
 
 def add_to(commands: Any) -> Any:
-    parser = commands.add_parser("fetch", help="download the paper's logs (12 MB) and GSM8K's test problems (1 MB)")
+    parser = commands.add_parser("fetch")
     parser.add_argument("only", nargs="?", choices=list(SOURCES), help="default: both")
     parser.add_argument("--mirror", metavar="URL", help="another server with the files of one (default: the paper's)")
     return parser
 
 
 def run(options: Namespace) -> None:
-    for name in [options.only or "paper"] if options.only or options.mirror else SOURCES:
+    default = ["paper"] if options.mirror else list(SOURCES)
+    names = [options.only] if options.only else default
+    for name in names:
         fetch, what = SOURCES[name]
         print(f"{what} in {fetch(options.mirror)}")

@@ -15,7 +15,7 @@ PASSED_ON = ["port", "ip", "browser"]  # named here, or the 8890 of `--port 8890
 
 def add_to(commands: Any) -> Any:
     epilog = "Other --option=value arguments go to JupyterLab."
-    parser = commands.add_parser("lab", help="open the course in JupyterLab", epilog=epilog)
+    parser = commands.add_parser("lab", epilog=epilog)
     about = "your copy of the course (default: the one that you are in, or totlab-course). Work is never overwritten"
     parser.add_argument("dir", nargs="?", type=Path, help=about)
     parser.add_argument("--copy-only", action="store_true", help="lay out the course, and do not start JupyterLab")

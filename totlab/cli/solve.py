@@ -11,13 +11,13 @@ from ..methods import EVALUATORS, GENERATORS
 from ..models import Model, load_model
 from ..models.usage import spending
 from ..tasks import game24
-from .methods import METHODS, add_shared_options, method_of, model_for
+from .options import add_shared_options, models_for, with_settings
 
-KEYS = {"cot-sc": "cot_sc", "bfs": "tot_b5"}  # where this command's name for a method is not the table's
+KEYS = {"cot-sc": "cot_sc", "bfs": "tot_b5"}  # where this command's name for a method is not the task's
 
 
 def add_to(commands: Any) -> Any:
-    parser = commands.add_parser("solve", help="solve one puzzle")
+    parser = commands.add_parser("solve")
     add_shared_options(parser)
     add = parser.add_argument
     add("puzzle", nargs="+", help='four numbers, such as "4 5 6 10"')
@@ -42,9 +42,9 @@ def run(options: Namespace) -> None:
     if options.plot and not options.plot.parent.is_dir():
         raise InputError(f"Cannot draw {options.plot}: there is no folder {options.plot.parent}.")
     root = game24.start(" ".join(options.puzzle))
-    entry = METHODS["game24"][KEYS.get(options.method, options.method)]
-    model = model_for(entry.pocket, load_model(options.model))
-    trial = attempt(method_of(entry, options), model, root)
+    key = KEYS.get(options.method, options.method)
+    model = models_for(game24, [key], load_model(options.model))[key]
+    trial = attempt(with_settings(game24.METHODS[key], vars(options)), model, root)
     if options.json:
         print(json.dumps(facts(trial, model)))
     else:
@@ -63,7 +63,10 @@ def run(options: Namespace) -> None:
 def facts(trial: Trial, model: Model) -> dict[str, Any]:
     return {
         "puzzle": game24.show(trial.root.state),
-        **{name: getattr(trial, name) for name in ("answer", "solved", "reason", "tokens")},
+        "answer": trial.answer,
+        "solved": trial.solved,
+        "reason": trial.reason,
+        "tokens": trial.tokens,
         "steps": [node.thought for node in (trial.best or trial.root).path[1:]],
         "unreadable": trial.root.unreadable,
         "model": model.name,
@@ -76,10 +79,10 @@ def facts(trial: Trial, model: Model) -> dict[str, Any]:
 
 def tell(trial: Trial, model: Model) -> None:
     for node in (trial.best or trial.root).path[1:]:
-        print(f"{node.thought}   <- {game24.fault(node)}" if node.is_step and game24.fault(node) else node.thought)
+        fault = game24.fault(node) if node.is_step else ""
+        print(f"{node.thought}   <- {fault}" if fault else node.thought)
     print(trial)
     if not game24.solvable(trial.root.state):
         print("The exact solver says that this puzzle has no solution.")
-    print(
-        spending(trial.usage, model.name) + (f"; {trial.root.unreadable} unreadable" if trial.root.unreadable else "")
-    )
+    unreadable = f"; {trial.root.unreadable} unreadable" if trial.root.unreadable else ""
+    print(spending(trial.usage, model.name) + unreadable)

@@ -11,6 +11,7 @@ from ...parsing import lines
 from ...thinking import is_cut_off
 from .board import SIZE
 
+POCKET = "pocket-crosswords"  # the pocket model that knows this prompt
 GUESS = """Answer one clue of a crossword with a five-letter word, and nothing else.
 The pattern shows letters from the words that cross it. They are usually right, but the clue comes first.
 

@@ -13,6 +13,7 @@ from ...task import Check
 from ...thinking import is_cut_off, said
 from ...tree import Node
 from .answers import find_equation
+from .bench import METHODS, ON_REQUEST, POCKETS, prepare, report
 from .checker import check, check_step, read_answer, read_step, spaced
 from .lists import read_puzzles
 from .prompts import (
@@ -35,6 +36,7 @@ __all__ = [
     "io_prompt", "cot_prompt", "step_prompt", "propose_prompt", "value_prompt", "vote_prompt", "experts_prompt",
     "stream_prompt", "check", "check_step", "moves", "random_steps", "solvable", "parse_puzzle", "read_puzzles",
     "all_puzzles", "held_out_puzzles", "held_out_state", "training_puzzles", "tuning_puzzles",
+    "METHODS", "ON_REQUEST", "POCKETS", "prepare", "report",
 ]  # fmt: skip
 
 DEPTH = 3  # steps from four numbers to one

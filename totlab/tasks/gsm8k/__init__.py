@@ -1,7 +1,9 @@
 """GSM8K (Cobbe et al. 2021): word problems from primary school, each with a number as its answer."""
 
 import sys
+from functools import partial
 
+from ...methods import cot, cot_sc
 from ...models import Model, begun
 from ...task import Check
 from ...thinking import is_cut_off, said
@@ -60,3 +62,6 @@ def io(model: Model, root: Node, seed: int = 0) -> Node:
     prompt = io_prompt(root.state)
     [[reply]] = model([prompt], stop="\n", seed=seed)
     return root.grow(f"The answer is {reply.strip()}", prompt, reply)
+
+
+METHODS = {"io": io, "cot": cot, "cot_sc": partial(cot_sc, k=8)}

@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from math import inf
 from os import PathLike
 from pathlib import Path
 from sys import modules
@@ -199,3 +200,13 @@ def look_ahead(nodes: list[Node], threshold: float = 0.02) -> list[Node]:
     """Prune the lines that show too little promise, and put the best of the rest first."""
     values = {node: node.score(promise(node.state.lines)) for node in nodes}
     return sorted((node for node in nodes if values[node] >= threshold), key=lambda node: -values[node])
+
+
+METHODS = {
+    "best_of_k": whole_poems,
+    "forward": partial(search, patience=inf),
+    "dfs": search,
+    "look_ahead": partial(search, patience=inf, rank=look_ahead),
+    "tot": partial(search, rank=look_ahead),
+}
+ON_REQUEST = ["look_ahead"]
