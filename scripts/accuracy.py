@@ -32,11 +32,12 @@ if __name__ == "__main__":
         sets[f"crosswords --hide {share}"] = ["crosswords", crossword_methods, f"--hide={share}"]
     if folder := os.environ.get("TOTLAB_PAPER_DIR"):
         sets["paper"] = [*sets["course"], "--puzzles", str(Path(folder, "src/tot/data/24/24.csv")), "--rows=901-1000"]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = {name: [pool.submit(bench, [*sets[name], "--seed", str(seed)]) for seed in range(3)] for name in sets}
-    for name in sets:
-        for method in jobs[name][0].result():
-            results = [job.result()[method] for job in jobs[name]]
+    for name, options in sets.items():
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            runs = list(pool.map(bench, [[*options, f"--seed={seed}"] for seed in range(3)]))
+        for method in runs[0]:
+            results = [run[method] for run in runs]
             shares = [percent(results, key) for key in ("letters", "accuracy", "games") if key in results[0]]
-            tokens, seen = mean(result["tokens"] for result in results), results[0].get("trained_on", 0)
+            tokens = mean(result["tokens"] for result in results)
+            seen = results[0].get("trained_on", 0)
             print(name, method, *shares, f"{tokens:,.0f} tokens", f"trained on {seen}", sep=" | ")

@@ -12,7 +12,8 @@ from pathlib import Path
 
 def fault(folder: Path) -> str:
     """Why the environment cannot be used, or "" if it can."""
-    pip, python = folder / "bin/pip", folder / "bin/python"
+    pip = folder / "bin/pip"
+    python = folder / "bin/python"
     # pip takes a package for installed as soon as it has begun to unpack it, but writes INSTALLER at the end.
     packages = folder.glob("lib/*/site-packages/*.dist-info")
     if not pip.exists() or not all((package / "INSTALLER").exists() for package in packages):

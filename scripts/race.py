@@ -60,8 +60,10 @@ def script(body: dict[str, Any]) -> Any:
 
 
 def race(python: str, program: str, server: ChatServer, in_flight: str = "") -> tuple[float, float]:
-    """The mean seconds and requests a puzzle."""
-    times, puzzles, before = [], game24.tuning_puzzles()[:5], len(server.requests)
+    """The mean seconds and requests per puzzle."""
+    puzzles = game24.tuning_puzzles()[:5]
+    before = len(server.requests)
+    times = []
     for puzzle in puzzles:
         with tempfile.TemporaryDirectory() as cache:
             settings = {"OPENAI_BASE_URL": server.url, "OPENAI_API_BASE": server.url, "OPENAI_API_KEY": "none"}
@@ -74,9 +76,9 @@ def race(python: str, program: str, server: ChatServer, in_flight: str = "") -> 
 if __name__ == "__main__":
     for label, replies in [("honours n", script), ("ignores n", without_n(script))]:
         with ChatServer(replies, latency=0.2) as server:
-            theirs = race(sys.argv[1], THEIRS, server)
-            print(f"A server that {label}: theirs {theirs[0]:.1f} s and {theirs[1]:.0f} requests a puzzle")
+            their_seconds, requests = race(sys.argv[1], THEIRS, server)
+            print(f"A server that {label}: theirs {their_seconds:.1f} s and {requests:.0f} requests per puzzle")
             for in_flight in ("", "32"):
                 seconds, requests = race(sys.executable, OURS, server, in_flight)
-                ours = f"{seconds:.2f} s and {requests:.0f}: {theirs[0] / seconds:.1f} times faster"
+                ours = f"{seconds:.2f} s and {requests:.0f}: {their_seconds / seconds:.1f} times faster"
                 print(f"  ours, with {in_flight or 'the default'} in flight: {ours}")

@@ -7,7 +7,7 @@ import json
 import sys
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
+from typing import Any
 
 import nbformat
 
@@ -44,14 +44,15 @@ def stories(model: Model) -> None:
 
 def lessons(recording: str, model: Model) -> None:
     """Run the lessons and solutions with the real model in its recording's place. `make test` will test the claims."""
-    with patch("totlab.load_model", lambda name=None: model if name == recording else load_model(name)):
-        for path in sorted(ROOT.glob("[ns]o*/*.ipynb")):
-            cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-            if any(recording in cell for cell in cells):
-                exec("\n".join(cells), scope := {})
-                if table := scope.get("END_WORDS"):  # lesson 15 counts them, and the package ships a copy
-                    poems.END_WORDS = table
-                    (poems.HERE / "end_words.json").write_text(f"{json.dumps(dict(table.most_common()))}\n")
+    for path in [*sorted(ROOT.glob("notebooks/*.ipynb")), *sorted(ROOT.glob("solutions/*.ipynb"))]:
+        code = "\n".join(cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code")
+        if recording not in code:
+            continue
+        scope: dict[str, Any] = {"real_model": model}
+        exec(code.replace(f'load_model("{recording}")', "real_model"), scope)
+        if table := scope.get("END_WORDS"):  # lesson 15 counts them, and the package ships a copy
+            poems.END_WORDS = table
+            (poems.HERE / "end_words.json").write_text(f"{json.dumps(dict(table.most_common()))}\n")
 
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-1.7B-Instruct as an 8-bit GGUF, under llama.cpp with its default samplers"

@@ -10,8 +10,8 @@ from totlab.paper.counting import FIGURES
 if __name__ == "__main__":
     results = compare({"cot": cot, "tot": tot}, load_model("pocket"), paper.game24_puzzles(), at_once=1000)
     pocket = {name: [int(trial.solved) for trial in result.trials] for name, result in results.items()}
-    parts = [
-        f' "{part}": {{\n' + ",\n".join(f'  "{name}": {json.dumps(x)}' for name, x in figures.items()) + "\n }"
-        for part, figures in (paper.recount() | {"pocket": pocket}).items()
-    ]
+    parts = []
+    for part, figures in (paper.recount() | {"pocket": pocket}).items():
+        lines = ",\n".join(f'  "{name}": {json.dumps(figure)}' for name, figure in figures.items())  # one line each
+        parts.append(f' "{part}": {{\n{lines}\n }}')
     FIGURES.write_text("{\n" + ",\n".join(parts) + "\n}\n", "utf-8")

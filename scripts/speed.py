@@ -21,7 +21,8 @@ from totlab.tasks import game24
 
 @contextmanager
 def timed(label: str) -> Iterator[None]:
-    start, processor = time.perf_counter(), time.process_time()
+    start = time.perf_counter()
+    processor = time.process_time()
     yield
     print(f"{label}: {time.perf_counter() - start:.2f} s ({time.process_time() - processor:.2f} s in this process)")
 

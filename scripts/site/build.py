@@ -20,7 +20,8 @@ def build(site: Path, repository: str = "") -> None:
     if site.exists() and any(site.iterdir()) and not (site / "searchindex.js").exists():
         sys.exit(f"{site} holds something other than a built site, and would be replaced. Name another folder.")
     with TemporaryDirectory() as scratch:
-        pages, built = Path(scratch, "pages"), Path(scratch, "html")
+        pages = Path(scratch, "pages")
+        built = Path(scratch, "html")
         if repository:
             write_copies(repository, built / "colab")
         gather(pages, built, repository)

@@ -20,7 +20,8 @@ if not find_spec("totlab"):
 
 def address_of(repository: str, name: str) -> str:
     """Where a file of the repository can be read. On GitHub, a notebook opens in Colab, from the branch `colab`."""
-    parts = urlsplit(base := repository.rstrip("/").removesuffix(".git"))
+    base = repository.rstrip("/").removesuffix(".git")
+    parts = urlsplit(base)
     if parts.scheme not in ("https", "file") or "@" in parts.netloc:
         sys.exit("Give the repository's public address, with no user or password: REPOSITORY=https://host/owner/name")
     if parts.netloc == "github.com" and name.endswith(".ipynb"):
@@ -30,9 +31,11 @@ def address_of(repository: str, name: str) -> str:
 
 def write_copies(repository: str, folder: Path) -> None:
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    install = INSTALL.format(repository=repository, needs=" ".join(f'"{n}"' for n in needs if "jupyterlab" not in n))
+    quoted = " ".join(f'"{need}"' for need in needs if "jupyterlab" not in need)
+    install = INSTALL.format(repository=repository, needs=quoted)
     for path in [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("exercises/*.ipynb")]:
-        notebook, part = nbformat.read(path, as_version=4), path.parent.name
+        notebook = nbformat.read(path, as_version=4)
+        part = path.parent.name
         for cell in [cell for cell in notebook.cells if cell.cell_type == "markdown"]:
             for link in set(re.findall(r"\]\(([\w./-]+)[#)]", cell.source)):
                 address = address_of(repository, posixpath.normpath(f"{part}/{link}"))

@@ -32,8 +32,8 @@ def gather(pages: Path, built: Path, repository: str) -> None:
             write(pages / part / path.name, nbformat.writes(for_reading(path, built, repository)))
     write(pages / "CHANGELOG.md", (ROOT / "CHANGELOG.md").read_text("utf-8"))
     readme = (ROOT / "README.md").read_text("utf-8")
-    lessons, docs = contents("notebooks/*", "Lessons"), contents("docs/*\nCHANGELOG", "Docs")
-    write(pages / "index.md", readme + lessons + contents("exercises", "Practice") + docs + contents("code", "Code"))
+    side_bar = {"Lessons": "notebooks/*", "Practice": "exercises", "Docs": "docs/*\nCHANGELOG", "Code": "code"}
+    write(pages / "index.md", readme + "".join(contents(pattern, caption) for caption, pattern in side_bar.items()))
 
     # A link to a file or a folder that is not there goes to the page of that name.
     text = "".join(page.read_text("utf-8") for page in pages.rglob("*") if page.suffix in (".md", ".ipynb"))
@@ -57,7 +57,8 @@ def for_reading(path: Path, built: Path, repository: str) -> NotebookNode:
         if "outputs" in cell:
             cell.outputs = [shown for output in cell.outputs for shown in show(cell, output, trees)]
     if repository:
-        address = address_of(repository, name := f"{path.parent.name}/{path.name}")
+        name = f"{path.parent.name}/{path.name}"
+        address = address_of(repository, name)
         link = f'<p><a href="{escape(address)}">Open in Colab</a></p>'
         if "/blob/colab/" not in address:  # Colab opens files only from GitHub
             link = f'<p><a href="../colab/{name}" download>Open in Colab</a>: download this copy, and upload it.</p>'

@@ -106,7 +106,7 @@ def test_cache_format_1_still_opens(serve, cache):
             f"INSERT INTO replies VALUES ('{key}', 'stored', 3, 4, ''); PRAGMA user_version = 1;"
         )
     model = ChatModel("m", serve().url)
-    model._server.address = "http://localhost:11434/v1"  # only the key changes: requests still go to our server
+    model.server.address = "http://localhost:11434/v1"  # only the key changes: requests still go to our server
     assert model._key(Request("안녕", 0), Settings(0.7, 512, (), 0)) == key
     assert model(["안녕"]) == [["stored"]] and model.usage.tokens == 7
 

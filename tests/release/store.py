@@ -1,6 +1,6 @@
 """Store files as a user of a release would, for test_release.py. Run it on that release's package:
 
-PYTHONPATH=<a checkout of the release>:tests python tests/release/store.py tests/release/<its commit>
+PYTHONPATH=<a checkout of the release>:scripts python tests/release/store.py tests/release/<its commit>
 """
 
 import json

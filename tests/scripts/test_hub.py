@@ -169,8 +169,11 @@ class Student:
     """What a student who has logged in holds: a session's cookies, and a token that they made."""
 
     def __init__(self, hub, name, password):
-        self.hub, self.name, self.password = hub, name, password
-        self.session, self.client = requests.Session(), requests.Session()
+        self.hub = hub
+        self.name = name
+        self.password = password
+        self.session = requests.Session()
+        self.client = requests.Session()
         for session in (self.session, self.client):
             session.verify = session.trust_env = False
         assert self.log_in(self.session) == 302

@@ -43,7 +43,9 @@ def address(site):
 def page(address):
     """The front page. Whatever the test then opens must load only the site's files, and raise no error."""
     with chromium() as new_page:
-        page, outside, errors = new_page(), [], []
+        page = new_page()
+        outside = []
+        errors = []
         page.route(
             lambda url: not url.startswith(address), lambda route: (outside.append(route.request), route.abort())
         )

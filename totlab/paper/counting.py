@@ -1,7 +1,9 @@
 """Our recount of the logs, with our own checkers. It holds numbers only, so it can be shipped."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import pairwise
+from operator import attrgetter
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -22,28 +24,36 @@ def figures() -> dict[str, Any]:
 def spending(entries: list[Any], what: str = "cost") -> list[float]:
     """What each problem cost. The logs keep a running total, which starts again wherever a run was restarted."""
     totals = [entry["usage_so_far"] for entry in entries]
-    restarted = [True] + [any(now[k] <= before[k] for k in now) for before, now in zip(totals, totals[1:])]
-    return [totals[i][what] - (0 if fresh else totals[i - 1][what]) for i, fresh in enumerate(restarted)]
+    costs = [totals[0][what]]
+    for before, now in pairwise(totals):
+        was_restarted = any(now[key] <= before[key] for key in now)
+        costs.append(now[what] if was_restarted else now[what] - before[what])
+    return costs
 
 
-def _game24() -> dict[str, Any]:
-    puzzles, trees = logs.game24_puzzles(), logs.game24_trees()
-    replies = {method: list(zip(puzzles, logs.samples("game24", method))) for method in ("io", "cot")}
-    found: dict[str, Any] = {}
-    for method, pairs in replies.items():
-        found[f"{method}_right"] = [sum(bool(game24.check(p, reply)) for reply in row) for p, row in pairs]
-    winners = [(p, Counter(lines(reply)[-1] for reply in row).most_common(1)[0][0]) for p, row in replies["cot"]]
-    found["cot_sc_right"] = [int(bool(game24.check(*pair))) for pair in winners]
-    firsts = [
-        game24.start(p).grow(lines(reply.removeprefix("Steps:"))[0]) for p, row in replies["cot"] for reply in row
-    ]
-    found["cot_dead_after_step_1"] = mean(not (node.is_step and game24.alive(node)) for node in firsts)
-    found["beam_right"] = [[int(bool(game24.check(root.state, n.thought))) for n in beam] for root, beam in trees]
-    found["beam_alive"] = [
-        [[int(game24.alive(node)) for node in beam] for beam in beams[: game24.DEPTH]] for beams in logs.game24_beams()
-    ]
-    judged = [node for root, _ in trees for node in root.children if node.is_step]
-    outcomes = Counter(((node.value or 0) >= 1 / 3, game24.solvable(node.state)) for node in judged)
+def _game24_samples() -> dict[str, Any]:
+    found: dict[str, Any] = defaultdict(list)
+    dead = []
+    rows = zip(logs.game24_puzzles(), logs.samples("game24", "io"), logs.samples("game24", "cot"))
+    for puzzle, answers, chains in rows:
+        [(winner, _)] = Counter(lines(chain)[-1] for chain in chains).most_common(1)
+        for method, replies in {"io": answers, "cot": chains, "cot_sc": [winner]}.items():
+            found[f"{method}_right"].append(sum(bool(game24.check(puzzle, reply)) for reply in replies))
+        for chain in chains:
+            first = game24.start(puzzle).grow(lines(chain.removeprefix("Steps:"))[0])
+            dead.append(not (first.is_step and game24.alive(first)))
+    return found | {"cot_dead_after_step_1": mean(dead)}
+
+
+def _game24_searches() -> dict[str, Any]:
+    found: dict[str, Any] = defaultdict(list)
+    outcomes: Counter[tuple[bool, bool]] = Counter()  # by whether GPT-4 was sure, and whether it should have been
+    for *beams, answers in logs.game24_beams():
+        root = answers[0].path[0]
+        found["beam_right"].append([int(bool(game24.check(root.state, node.thought))) for node in answers])
+        found["beam_alive"].append([[int(game24.alive(node)) for node in beam] for beam in beams])
+        steps = [node for node in root.children if node.is_step]
+        outcomes.update(((node.value or 0) >= 1 / 3, game24.solvable(node.state)) for node in steps)
     found["sure_precision"] = outcomes[True, True] / (outcomes[True, True] + outcomes[True, False])
     found["sure_recall"] = outcomes[True, True] / (outcomes[True, True] + outcomes[False, True])
     found["dollars"] = {method: mean(spending(logs.log("game24", method))) for method in ("io", "cot", "tot")}
@@ -52,24 +62,28 @@ def _game24() -> dict[str, Any]:
     return found
 
 
+def _votes_by_position(ballots: list[list[Node]]) -> list[float]:
+    counts = [sum(ballot[place].value or 0 for ballot in ballots) for place in range(5)]
+    return [count / sum(counts) for count in counts]
+
+
 def _writing() -> dict[str, Any]:
-    trees = logs.writing_trees()
-    passages = {method: logs.samples("writing", method) for method in ("io", "cot")}
-    passages["tot"] = [[best.thought] for _, best in trees]
-    ballots = {"plans": [root.children for root, _ in trees], "passages": [b.path[1].children for _, b in trees]}
-    votes = {name: [sum(row[i].value or 0 for row in rows) for i in range(5)] for name, rows in ballots.items()}
-    return {
-        "coherence": {m: mean(i["r"] for e in logs.log("writing", m) for i in e["infos"]) for m in ("io", "cot")},
-        "all_endings_kept": {
-            method: mean(
-                writing.endings_kept(root.state.endings, writing.passage_of(reply)) == 4
-                for (root, _), row in zip(trees, rows)
-                for reply in row
-            )
-            for method, rows in passages.items()
-        },
-        "votes_by_position": {name: [count / sum(counts) for count in counts] for name, counts in votes.items()},
+    roots, chosen = zip(*logs.writing_trees())
+    coherence = {}
+    passages = {}
+    for method in ("io", "cot"):
+        coherence[method] = mean(info["r"] for entry in logs.log("writing", method) for info in entry["infos"])
+        passages[method] = logs.samples("writing", method)
+    passages["tot"] = [[node.thought] for node in chosen]
+    all_kept = {}
+    for method, rows in passages.items():
+        pairs = [(root.state.endings, writing.passage_of(reply)) for root, row in zip(roots, rows) for reply in row]
+        all_kept[method] = mean(writing.endings_kept(endings, passage) == 4 for endings, passage in pairs)
+    votes = {
+        "plans": _votes_by_position([root.children for root in roots]),
+        "passages": _votes_by_position([node.path[1].children for node in chosen]),
     }
+    return {"coherence": coherence, "all_endings_kept": all_kept, "votes_by_position": votes}
 
 
 def _marks(nodes: list[Node]) -> dict[str, float]:
@@ -77,22 +91,27 @@ def _marks(nodes: list[Node]) -> dict[str, float]:
     return marks | {"games": mean(bool(crosswords.solved(node)) for node in nodes)}
 
 
+def _words_right(node: Node) -> int:
+    return round(10 * crosswords.marks(node)["words"])
+
+
 def _crosswords() -> dict[str, Any]:
-    found: dict[str, Any] = {}
+    boards = {}  # the answers of each method
     for method in ("io", "cot"):
         pairs = zip(logs.crossword_puzzles(), logs.samples("crosswords", method))
-        found[method] = _marks([logs.read_grid(crosswords.start(p), reply) for p, row in pairs for reply in row])
-    pruned, unpruned = ([visits for _, visits in logs.crossword_trees(prune)] for prune in (True, False))
-    found["tot"] = _marks([max(visits, key=lambda node: node.depth) for visits in pruned])
-    found["best_state"] = _marks([max(visits, key=lambda node: crosswords.marks(node)["words"]) for visits in pruned])
-    found["last_state"] = _marks([visits[-1] for visits in pruned])
-    found["no_prune"] = _marks([max(visits, key=lambda node: node.depth) for visits in unpruned])
-    right = [node for visits in pruned for node in visits if crosswords.alive(node)]
-    steps = [[[n.depth, round(10 * crosswords.marks(n)["words"])] for n in visits] for visits in pruned]
-    return {"marks": found, "right_boards_pruned": mean(node.value != 1 for node in right), "steps": steps}
+        boards[method] = [logs.read_grid(crosswords.start(puzzle), reply) for puzzle, row in pairs for reply in row]
+    searches = [visits for _, visits in logs.crossword_trees()]
+    boards["tot"] = [max(visits, key=attrgetter("depth")) for visits in searches]
+    boards["best_state"] = [max(visits, key=_words_right) for visits in searches]
+    boards["last_state"] = [visits[-1] for visits in searches]
+    boards["no_prune"] = [max(visits, key=attrgetter("depth")) for _, visits in logs.crossword_trees(prune=False)]
+    right = [node for visits in searches for node in visits if crosswords.alive(node)]
+    steps = [[[node.depth, _words_right(node)] for node in visits] for visits in searches]
+    marks = {method: _marks(nodes) for method, nodes in boards.items()}
+    return {"marks": marks, "right_boards_pruned": mean(node.value != 1 for node in right), "steps": steps}
 
 
 def recount() -> dict[str, Any]:
     """Count the paper's results again from its logs. Shares are from 0 to 1. A Game of 24 list goes by puzzle."""
-    found = {"game24": _game24(), "writing": _writing(), "crosswords": _crosswords()}
+    found = {"game24": _game24_samples() | _game24_searches(), "writing": _writing(), "crosswords": _crosswords()}
     return json.loads(json.dumps(found), parse_float=lambda digits: round(float(digits), 5))

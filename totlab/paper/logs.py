@@ -9,9 +9,10 @@ from ..methods import Evaluate, Generate
 from ..tasks import crosswords, game24, writing
 from ..tasks.crosswords.board import BLANK, SIZE, read_move
 from ..tree import Node
-from .files import CHECKSUMS, load, locate
+from .files import CHECKSUMS, FILES, load
 
 KINDS = {"io": "naive_standard", "cot": "naive_cot", "tot": "greedy", "dfs": "dfs_prune", "no_prune": "dfs_no_prune"}
+BETWEEN_SENTENCES = r"(?<!\bMr\.)(?<!\bMrs\.)(?<=[.!?])\s+|(?<=[.!?][\"”])\s+"
 Beam = list[Node]  # best first
 
 
@@ -33,15 +34,17 @@ def samples(task: str, method: str) -> list[list[str]]:
 
 def game24_puzzles() -> list[tuple[int, ...]]:
     """The paper's 100 test puzzles."""
-    path = locate("src/tot/data/24/24.csv")
-    if len(puzzles := game24.read_puzzles(path)[900:1000]) != 100:
+    path = FILES.locate("src/tot/data/24/24.csv")
+    puzzles = game24.read_puzzles(path)[900:1000]
+    if len(puzzles) != 100:
         raise InputError(f"{path} has no rows 901 to 1000.")
     return puzzles
 
 
 def _beam_search(root: Node, steps: list[Any], top: float, parent_of: Callable[[str, Any], str]) -> list[Beam]:
     """Regrow a logged search, in which a node is the whole text of its path. Returns the beam after each step."""
-    beams, nodes = [], {"": root}
+    beams = []
+    nodes = {"": root}
     for step in steps:
         parents = [parent_of(path, step) for path in step["new_ys"]]
         level = [nodes[up].grow(path.removeprefix(up).strip()) for up, path in zip(parents, step["new_ys"])]
@@ -69,8 +72,8 @@ def game24_trees() -> list[tuple[Node, list[Node]]]:
 
 def writing_inputs() -> list[list[str]]:
     """The four end sentences of each of the paper's 100 inputs."""
-    rows = locate("src/tot/data/text/data_100_random_text.txt").read_text("utf-8").splitlines()
-    return [re.split(r"(?<!\bMr\.)(?<!\bMrs\.)(?<=[.!?])\s+|(?<=[.!?][\"”])\s+", row.strip()) for row in rows]
+    rows = FILES.locate("src/tot/data/text/data_100_random_text.txt").read_text("utf-8").splitlines()
+    return [re.split(BETWEEN_SENTENCES, row.strip()) for row in rows]
 
 
 def writing_trees() -> list[tuple[Node, Node]]:
@@ -78,21 +81,24 @@ def writing_trees() -> list[tuple[Node, Node]]:
     trees = []
     for endings, entry in zip(writing_inputs(), log("writing", "tot")):
         root = Node(writing.State(tuple(endings)), writing)
-        trees.append((root, _beam_search(root, entry["steps"], 5, lambda _, step: step["ys"][0])[-1][0]))
+        _, [passage] = _beam_search(root, entry["steps"], 5, lambda _, step: step["ys"][0])
+        trees.append((root, passage))
     return trees
 
 
 def crossword_puzzles() -> list[crosswords.Puzzle]:
     """The paper's 20 games."""
-    return crosswords.read_puzzles(locate("src/tot/data/crosswords/mini0505_0_100_5.json"))
+    return crosswords.read_puzzles(FILES.locate("src/tot/data/crosswords/mini0505_0_100_5.json"))
 
 
 def read_grid(root: Node, reply: str) -> Node:
     """Grow a whole-grid reply under a root. As the authors did, take its last five lines, cut or padded to five."""
-    rows = [row.split(" ")[:SIZE] for row in reply.rpartition("Output:\n")[2].strip().split("\n")[-SIZE:]]
-    squares = [[square.upper() if len(square) == 1 else BLANK for square in row] for row in rows]
+    letters = ""
+    for row in reply.rpartition("Output:\n")[2].strip().split("\n")[-SIZE:]:
+        squares = [square.upper() if len(square) == 1 else BLANK for square in row.split(" ")[:SIZE]]
+        letters += "".join(squares).ljust(SIZE, BLANK)
     node = root.grow(reply)
-    node.state = root.state._replace(letters="".join("".join(r).ljust(SIZE, BLANK) for r in squares).ljust(25, BLANK))
+    node.state = root.state._replace(letters=letters.ljust(SIZE * SIZE, BLANK))
     return node
 
 
@@ -104,10 +110,12 @@ def crossword_trees(prune: bool = True) -> list[tuple[Node, list[Node]]]:
     """Each of GPT-4's depth-first searches: its root, and the nodes in the order visited."""
     trees = []
     for puzzle, visits in zip(crossword_puzzles(), log("crosswords", "dfs" if prune else "no_prune")):
-        nodes = {(): (root := crosswords.start(puzzle))}
+        root = crosswords.start(puzzle)
+        nodes = {(): root}
         for visit in visits:
             *before, move = visit["actions"]
-            nodes[tuple(visit["actions"])] = node = nodes[tuple(before)].grow(move[:4] + move[4:].upper())
+            node = nodes[tuple(before)].grow(move[:4] + move[4:].upper())
+            nodes[*before, move] = node
             node.score((10 - visit["count"]["impossible"]) / 10)
         trees.append((root, [node for event, node in root.history if event == "score"]))
     return trees
@@ -123,8 +131,9 @@ def crossword_thoughts() -> tuple[Generate, Evaluate]:
     for prompt, scores in load("logs/crosswords/env_cache.json").items():
         board, _, lists = prompt.removeprefix("Current Board:").partition("Unfilled:")
         filled = frozenset(re.findall(r"(?m)^([hv]\d)\. ", lists.partition("Filled:")[2]))
-        clues = tuple(" ".join(clue.split()) for _, clue in sorted(re.findall(r"(?m)^([hv]\d)\. (.*): \S{5}$", lists)))
-        proposals[clues, "".join(board.split()), filled] = sorted(scores, key=lambda move: -scores[move])
+        slots = sorted(re.findall(r"(?m)^([hv]\d)\. (.*): \S{5}$", lists))
+        clues = tuple(" ".join(clue.split()) for _, clue in slots)
+        proposals[clues, "".join(board.split()), filled] = sorted(scores, key=scores.get, reverse=True)
     values = {(node.state.clues, _moves(node)): node.value for _, nodes in crossword_trees() for node in nodes}
 
     def generate(nodes: list[Node]) -> list[Node]:

@@ -9,7 +9,9 @@ from .files import cache_folder
 
 
 @dataclass
-class Pinned:
+class GitHubFiles:
+    """Some files of a repository, as they were at one commit."""
+
     name: str
     repository: str
     commit: str
@@ -31,7 +33,8 @@ class Pinned:
         return Path(named).expanduser().resolve() if named else cache_folder() / f"{self.name}-{self.commit[:8]}"
 
     def locate(self, name: str) -> Path:
-        if not (path := self.folder() / name).is_file():
+        path = self.folder() / name
+        if not path.is_file():
             raise InputError(f"{self.folder()} lacks the file {name}. {self.remedy}")
         return path
 
@@ -45,7 +48,7 @@ class Pinned:
         """Download whatever is missing or damaged, from the authors or a mirror. A named copy is only checked."""
         import pooch
 
-        folder, source = self.folder(), source or f"{self.server}/{self.repository}/{self.commit}"
+        folder = self.folder()
         if os.environ.get(self.variable):
             for name, checksum in self.checksums.items():
                 if not (folder / name).is_file() or pooch.file_hash(str(folder / name)) != checksum:
@@ -54,6 +57,7 @@ class Pinned:
                         f"{self.commit[:8]}. Repair that copy, or unset the variable and run `totlab fetch` again."
                     )
             return folder
+        source = source or f"{self.server}/{self.repository}/{self.commit}"
         store = pooch.create(folder, source.rstrip("/") + "/", registry=self.checksums)
         for name in self.checksums:
             try:  # pooch moves a file into place only when it is whole and its checksum is right

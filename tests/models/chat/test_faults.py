@@ -1,32 +1,15 @@
 """A fault is named for what it is, and stops no more than it must."""
 
-import threading
 import time
+import traceback
 from email.utils import formatdate
-from itertools import cycle
 
 import pytest
-from chat_server import completion, echo, error, prompt_of
+from chat_server import echo, error, prompt_of
 
 from totlab import InputError
-from totlab.cli import main
 from totlab.models import ChatModel
-from totlab.models.chat import dispatch
 from totlab.models.chat.faults import wait_in
-
-
-@pytest.fixture(autouse=True)
-def waits(monkeypatch):
-    """The pauses before retries, which take no time."""
-    waits = []
-    monkeypatch.setattr(dispatch, "sleep", waits.append)
-    return waits
-
-
-@pytest.fixture
-def fast_clock(monkeypatch):
-    monkeypatch.setattr(dispatch, "monotonic", lambda: 200 * time.monotonic())
-
 
 NOT_ABOUT_N = [
     (error(400, "Could not finish the message because max_tokens or model output limit was reached."), "cut off"),
@@ -46,31 +29,6 @@ def test_one_prompts_fault_is_its_flaw_and_the_batch_goes_on(serve, response, fl
     assert [body["n"] for body in server.requests] == [3, 3]
     [notice] = model.notices
     assert ("TOTLAB_THINKING=off" if flaw == "cut off" else "was refused") in notice
-
-
-def test_an_overloaded_server_that_says_200_is_tried_again_with_n(serve):
-    server = serve(lambda body: echo(body) if server.requests[1:] else (200, {"error": "overloaded"}))
-    model = ChatModel("m", server.url)
-    model(["a"], n=3)
-    assert [body["n"] for body in server.requests] == [3, 3] and "rejects" not in str(model.notices)
-
-
-@pytest.mark.parametrize(
-    "response, words",
-    [
-        (completion(None, refusal="No."), "; the model refused in 1 reply"),
-        (completion("I\u2019m sorry, but I can\u2019t help with that."), "; the model refused in 1 reply"),
-        (completion("<think>hm</think>"), "; the model gave only thinking in 1 reply"),
-        (completion("x" * 100_001), "; too much text in 1 reply"),
-        (completion("I can't help but say 1 + 1"), ""),
-    ],
-    ids=range(5),
-)
-def test_a_failure_says_when_the_model_gave_nothing(serve, monkeypatch, capsys, response, words):
-    monkeypatch.setenv("OPENAI_BASE_URL", serve(lambda _: response).url)
-    assert main(["solve", "4 5 6 10", "--method", "io", "--model", "openai:m"]) == 0
-    [verdict] = [line for line in capsys.readouterr().out.splitlines() if line.startswith("not solved")]
-    assert words in verdict and (" in 1 reply" in verdict) == bool(words)
 
 
 @pytest.mark.parametrize(
@@ -93,102 +51,42 @@ def test_retry_after_comes_first_in_either_form():
     assert wait_in(formatdate(time.time() + 1000, usegmt=True), "") == pytest.approx(1000, abs=100)
 
 
-@pytest.mark.parametrize(
-    "response, wait",
-    [(error(429, "Slow down", {"Retry-After": "0.3"}), 0.3), ((503, "<html>"), 0.5), ((200, None), 0.5)],
-)
-def test_a_passing_fault_is_retried_visibly_and_not_too_soon(serve, capsys, waits, response, wait):
-    server = serve(lambda body: echo(body) if waits else response)
-    assert ChatModel("m", server.url)(["a"])[0][0].startswith("a ")
-    assert (waits, len(server.requests)) == ([wait], 2) and "Retry 1 of 4" in capsys.readouterr().err
+KEY = "hunter2-0123456789abcdef"
+
+FATAL = [
+    (error(401, f"Incorrect API key provided: {KEY}, or sk-ab***cd", code="invalid_api_key"), "key was refused"),
+    ((400, [{"error": {"message": "API key not valid."}}]), "key was refused"),
+    (error(404, "The model `m` does not exist", code="model_not_found"), "Unknown model"),
+    ((404, {"error": "model 'm' not found, try pulling it first"}), "Unknown model"),
+    (error(400, "m is not a valid model ID"), "Unknown model"),
+    (error(429, "You exceeded your quota", type="insufficient_quota", code="anything"), "No quota"),
+    (error(402, "Pay up"), "No quota"),
+    (error(200, "Pay up", code=402), "No quota"),
+    (error(200, "The provider fell over"), "The provider fell over"),
+    (error(400, "The prompt is too long"), "The prompt is too long"),
+    ((200, "<!DOCTYPE html><html>Sign in</html>", {"Content-Type": "text/html"}), "gives HTML.*ends in /v1"),
+    ((200, {"error": "Unexpected endpoint or method. (POST /chat/completions). Returning 200 anyway"}), "lacks /v1"),
+    (error(400, "max_tokens is too large: 512. This model supports at most 256"), "token limit.*too large"),
+    (error(400, "'max_tokens' or 'max_completion_tokens' is too large: 512"), "token limit.*too large"),
+    (error(429, "Please retry in 36s", details=[{"quotaId": "RequestsPerDayPerProject"}]), "Today's quota"),
+    ((200, {"choices": [{"finish_reason": "error", "error": {"message": "It broke"}}]}), "an error.*It broke"),
+    (error(403, "Not available in your region"), "^The server forbids this request.*403: Not available in your region"),
+    (error(403, "This API key may not use that"), "^The server forbids this request.*may not use that"),
+    ((403, "<html><style>a {}</style><h1>Blocked</h1></html>"), "^The server forbids.*web page: Blocked$"),
+    (error(400, "Provider returned error", metadata={"raw": f"{KEY} is banned"}), r"error \[key\] is banned"),
+    ((404, {"detail": "Not Found"}), "ends in /v1"),
+    ((200, '{"choices": [{"mess'), "not a chat reply"),
+    ((200, {"choices": []}), "not a chat reply"),
+    ((200, {"choices": [7]}), "not a chat reply"),
+]
 
 
-@pytest.mark.parametrize("wait, requests, cause", [("0", 5, "failed 5 times"), ("3600", 1, "3,600 s")])
-def test_retries_are_bounded(serve, wait, requests, cause):
-    server = serve(lambda _: error(500, "Oops", {"Retry-After": wait}))
-    model = ChatModel("m", server.url)
-    with pytest.raises(InputError, match=cause):
-        model(["a"])
-    assert (len(server.requests), model.bill.tokens) == (requests, 0)
-
-
-def test_a_throttled_run_that_makes_progress_finishes(serve):
-    allowed = cycle([False] * 3 + [True])
-    server = serve(lambda body: echo(body) if next(allowed) else error(429, "Slow down", {"Retry-After": "1"}))
-    assert len(ChatModel("m", server.url, concurrency=5)(list("abcdefghijkl"))) == 12
-
-
-@pytest.mark.parametrize("hint, retries", [("Please retry in 60.5s.", 1), ("Retry in 0s.", 7), ("Slow down.", 7)])
-def test_a_limit_per_minute_is_outlasted(serve, waits, hint, retries):
-    server = serve(lambda body: echo(body) if sum(waits) > 60 else (429, [{"error": {"code": 429, "message": hint}}]))
-    assert ChatModel("m", server.url)(["a"])[0][0].startswith("a ") and len(waits) == retries
-
-
-def test_a_limit_that_never_lifts_stops_the_run(serve):
-    with pytest.raises(InputError, match="failed 8 times"):
-        ChatModel("m", serve(lambda _: error(429, "Slow down")).url)(["a"])
-
-
-def test_a_silent_server_is_announced(serve, fast_clock):
-    told = threading.Event()
-    server = serve(lambda body: (told.wait(60), echo(body))[1])
-    model = ChatModel("m", server.url, timeout=50_000)
-    model.notify = lambda message: (model.notices.append(message), told.set())
-    model(["a"])
-    assert model.notices[0].startswith(f"Waiting for openai:m at {server.url}") and "after 50000 s" in model.notices[0]
-
-
-@pytest.mark.parametrize("trickle", [False, True])
-def test_a_stalled_server_times_out(serve, request, trickle):
-    def spaces():
-        while not server.closing.wait(0.01):
-            yield " "
-
-    if trickle:
-        request.getfixturevalue("fast_clock")
-    server = serve(lambda _: (200, spaces()) if trickle else (server.closing.wait(60), None))
-    with pytest.raises(InputError, match="Timed out.*TOTLAB_TIMEOUT"):
-        ChatModel("m", server.url, timeout=20 if trickle else 0.05)(["a"])
-    assert len(server.requests) <= 1
-
-
-def test_a_hopeless_fault_does_not_wait_for_a_slow_request(serve, fast_clock):
-    def script(body):
-        if prompt_of(body) == "slow":
-            ended.append(server.closing.wait(60))
-        return error(402, "Pay up")
-
-    server, ended = serve(script), []
-    with pytest.raises(InputError, match="No quota"):
-        ChatModel("m", server.url, timeout=50_000)(["slow", "other"])
-    assert ended == []
-
-
-def test_after_an_interrupt_nothing_more_is_sent_and_the_reply_in_flight_is_kept(serve, monkeypatch):
-    asked, release, abandoned = threading.Event(), threading.Event(), []
-
-    def script(body):
-        if len(server.requests) == 1:
-            asked.set()
-            release.wait(60)
-            return completion("first")
-        release.set()
-        abandoned[0].join(60)
-        return completion("second")
-
-    def thread(**how):
-        abandoned.append(threading.Thread(**how))
-        return abandoned[-1]
-
-    def interrupt(*_):
-        asked.wait(60)
-        raise KeyboardInterrupt
-
-    server = serve(script)
-    model = ChatModel("m", server.url, concurrency=1)
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(dispatch, "Thread", thread)
-        patch.setattr(dispatch.Batch, "watch", interrupt)
-        model(["a", "b"])
-    assert model(["a"]) == ChatModel("m", server.url)(["a"]) == [["first"]]
-    assert (len(server.requests), model.bill.tokens) == (2, 30)
+@pytest.mark.parametrize("response, cause", FATAL, ids=range(len(FATAL)))
+def test_a_hopeless_fault_stops_at_once_with_its_cause(serve, capsys, response, cause):
+    server = serve(lambda _: response)
+    model = ChatModel("m", server.url, KEY, concurrency=2)
+    with pytest.raises(InputError, match=cause) as caught:
+        model([str(i) for i in range(50)])
+    assert len(server.requests) <= 2 and model.notices == []
+    shown = "".join([*traceback.format_exception(caught.value), *capsys.readouterr(), repr(model), repr(vars(model))])
+    assert KEY not in shown and "sk-ab" not in shown

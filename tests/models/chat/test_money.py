@@ -1,14 +1,17 @@
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+"""Prices and the cap. What a server counts never passes the cap, however it reports and however it fails."""
 
+import json
+import random
+from types import SimpleNamespace
+
+import openai
 import pytest
 from chat_server import completion, echo, perfect
 
-from totlab import InputError, load_model
-from totlab.experiment import attempt, compare, estimate, scale
-from totlab.methods import cot, io, tot
-from totlab.models import PRICES, ChatModel, Model
-from totlab.tasks import game24
+from totlab import InputError
+from totlab.experiment import compare
+from totlab.methods import cot, io
+from totlab.models import PRICES, ChatModel, base
 
 PROMPTS = [f"p{i}" for i in range(30)]
 
@@ -72,98 +75,156 @@ def test_list_prices_apply_on_openais_own_server():
     assert next(iter(PRICES)) == "gpt-5.5"  # lesson 08's menu opens on it
 
 
-def test_an_estimate_comes_before_a_large_run(serve, capsys):
-    server = serve(perfect)
-    with pytest.raises(InputError, match="cap"):
-        compare({"ToT": tot}, ChatModel("m", server.url, cap_tokens=1, price=(1, 1)), game24.tuning_puzzles())
-    assert server.requests == []
-    assert "Estimate for 100 puzzles" in (said := capsys.readouterr().err) and "may stop the run" in said
-
-
-def test_an_estimate_counts_whole_prompts_and_grows_with_the_puzzles():
-    few, many = (estimate(io, game24.tuning_puzzles()[:n]) for n in (3, 30))
-    assert many.tokens == 10 * few.tokens and few.prompt_tokens > 3 * len(game24.io_prompt((1, 2, 3, 4)).split())
-
-
-class Paid(Model):
-    def write(self, prompts, *_):
-        raise AssertionError("money was spent")
-
-
-def paid(prompts, **_):
-    raise AssertionError("money was spent")
-
-
-def in_a_thread(model, root):
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(cot, model, root).result()
-
-
-HOLDERS = {
-    "chat model": lambda chat: lambda _, root: cot(chat, root),
-    "partial": lambda chat: lambda _, root: cot(partial(chat, max_tokens=500), root),
-    "thread": lambda chat: lambda _, root: in_a_thread(chat, root),
-    "experiment": lambda chat: lambda _, root: compare({"cot": cot}, chat, [root.state]),
-    "subclass": lambda _: lambda _, root: cot(Paid(), root),
-    "function": lambda _: lambda _, root: attempt(cot, paid, root),
-    "pocket": lambda _: lambda _, root: cot(load_model("pocket"), root),
+HIDDEN = {
+    "only in the total": ({"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 512}, completion("24")),
+    "no usage": (None, completion("24", reasoning_content="hm " * 500)),
+    "no usage and no text": (None, completion("", finish="length")),
+    "no usage and no sign": (None, completion("24")),
+    "counts of 0": ({"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}, completion("24")),
+    "only the reply": ({"prompt_tokens": 10, "completion_tokens": 2}, completion("24", reasoning="hm " * 500)),
+    "only the reply, cut off": ({"prompt_tokens": 10, "completion_tokens": 2}, completion("24", finish="length")),
 }
 
 
-@pytest.mark.parametrize("holder", HOLDERS)
-def test_an_estimate_sends_nothing_and_is_true_whichever_model_the_method_holds(serve, holder):
-    server = serve(perfect)
-    chat = ChatModel("m", server.url)
-    assert estimate(HOLDERS[holder](chat), ["4 5 6 10"]) == estimate(cot, ["4 5 6 10"])
-    assert server.requests == [] and chat.usage.tokens == 0
-    assert attempt(cot, chat, game24.start("4 5 6 10")).solved and len(server.requests) == 1
+@pytest.mark.parametrize("style", HIDDEN)
+def test_hidden_thinking_is_on_the_bill(serve, style):
+    usage, (_, payload) = HIDDEN[style]
+    server = serve(lambda _: (200, payload | {"usage": usage}))
+    with pytest.raises(InputError, match="cap of 2,000 tokens") as caught:
+        ChatModel("m", server.url, cap_tokens=2000)([str(i) for i in range(400)])
+    assert 2 <= len(server.requests) <= 3
+    assert ("worst case" in str(caught.value)) == (style not in ("only in the total", "only the reply, cut off"))
 
 
-def test_an_estimate_that_cannot_be_made_says_why(serve):
-    server, calls = serve(), []
-    chat = ChatModel("m", server.url)
-    with pytest.raises(InputError, match="No estimate.*not trained for the query"):
-        estimate(lambda *_: chat(["Write a poem."]), ["4 5 6 10"])
-    assert server.requests == [] and chat(["Write a poem."])[0][0].startswith("Write")
-
-    def unseen(prompts, n=1, **_):
-        calls.append(prompts)
-        return [["4 + 5 = 9 (left: 6 9 10)"] * n for _ in prompts]
-
-    with pytest.raises(InputError, match="No estimate.*plain function"):
-        estimate(lambda _, root: tot(unseen, root), ["4 5 6 10"] * 3)
-    assert len(calls) == 1
+def test_an_n_far_past_the_cap_is_refused_before_its_samples_are_even_listed(serve, monkeypatch):
+    model = ChatModel("m", serve().url)
+    replies = model(["a"], n=30)
+    assert ChatModel("m", model.server.address, cap_tokens=0)(["a"], n=30) == replies
+    monkeypatch.delattr(base, "Request")
+    with pytest.raises(InputError, match="cap of 500,000 tokens.*could take 999,9.. more"):
+        model(["a"], n=10**6)
+    model.cap_tokens, model.price = float("inf"), (1, 10)
+    with pytest.raises(InputError, match="cap_dollars"):
+        model(["a"], n=10**6)
 
 
-def test_an_estimate_within_one_trial_leaves_the_others_their_real_model(serve):
-    def thrifty(model, root):
-        estimate(io, [root.state])
-        return io(model, root)
-
-    server = serve(perfect)
-    results = compare({"thrifty": thrifty, "cot": cot}, ChatModel("m", server.url), ["4 5 6 10"])
-    assert len(server.requests) == 2 and results["cot"].tokens == 15
+def test_samples_that_cannot_all_fit_at_their_worst_go_a_few_at_a_time(serve):
+    server = serve()
+    model = ChatModel("m", server.url, cap_tokens=1500)
+    assert len(set(model(["a"], n=8)[0])) == 8 and model.notices == []
+    assert max(body.get("n", 1) for body in server.requests) == 2
 
 
-def test_the_estimate_before_a_run_counts_a_held_chat_model_and_no_free_one(serve, pocket):
-    def forecast(method):
-        with pytest.raises(InputError, match="cap"):
-            compare({"method": method, "io": io}, model, game24.tuning_puzzles()[:10])
-        return model.notices[-1]
-
-    model = ChatModel("m", serve().url, cap_tokens=0)
-    assert forecast(lambda _, root: cot(model, root)) == forecast(cot) != forecast(lambda *_: None)
-    assert forecast(lambda _, root: cot(pocket, root)) == forecast(lambda *_: None)
+@pytest.mark.parametrize("read, concurrency, spent", [(260, 8, 1350), (600, 1, 1220)])
+def test_a_long_chat_template_is_allowed_for(serve, read, concurrency, spent):
+    server = serve(lambda body: (200, echo(body)[1] | {"usage": {"prompt_tokens": read, "completion_tokens": 10}}))
+    model = ChatModel("m", server.url, cap_tokens=1600, concurrency=concurrency)
+    with pytest.raises(InputError, match="cap"):
+        model(list("abcdefgh"), max_tokens=10)
+    assert model.bill.tokens == spent
 
 
-def test_lessons_shrink_on_a_remote_model_and_say_so(serve, capsys):
-    assert (scale(load_model(), 100, 5), capsys.readouterr().out) == (100, "")
-    assert scale(ChatModel("m", serve().url), 100, 5) == 5 and "5 puzzles instead of 100" in capsys.readouterr().out
+def usage_of(style, read, thought, said):
+    plain = {"prompt_tokens": read, "completion_tokens": said}
+    total = {"total_tokens": read + thought + said}
+    details = {"completion_tokens_details": {"reasoning_tokens": thought}}
+    return {
+        "within": plain | total | details | {"completion_tokens": thought + said},
+        "beside": plain | total | details,
+        "in the total": plain | total,
+        "total alone": total,
+        "prompt alone": {"prompt_tokens": read},
+        "no prompt": {"completion_tokens": thought + said},
+        "zeros": dict.fromkeys(plain | total, 0),
+        "junk": dict.fromkeys(plain, "many"),
+        "none": None,
+    }[style]
 
 
-@pytest.mark.parametrize("reported", [80, 320])
-def test_a_server_that_counts_only_one_of_n_choices_is_not_believed(serve, reported):
-    payload = completion(*["word " * 80] * 4)[1] | {"usage": {"prompt_tokens": 1, "completion_tokens": reported}}
-    model = ChatModel("m", serve(lambda _: (200, payload)).url)
-    model(["p"], n=4)
-    assert model.bill.completion_tokens == model.usage.completion_tokens == 320
+STYLES = ["within", "beside", "in the total", "total alone", "prompt alone", "no prompt", "zeros", "junk", "none"]
+
+FREE_FAULTS = [(429, "Slow down"), (503, "Loading")]
+
+PAID_FAULTS = [(504, "Gateway"), (200, "overloaded"), (400, "content_filter"), (400, "output limit was reached")]
+
+
+class Provider:
+    """Stands in for the client's one call, with no sockets, and keeps the true account of what it did."""
+
+    def __init__(self, seed):
+        rng = random.Random(seed)
+        self.seed = seed
+        self.spent = []
+        self.styles = rng.sample(STYLES, rng.choice([1, 1, 3]))
+        self.n = rng.choice(["honours", "ignores", "rejects"])
+        self.faults = rng.choice([0, 0.1, 0.3])
+        self.name = rng.choice(["m", "m", "m", "m@main"])  # the first reply of `transformers serve` is thrown away
+        self.template = rng.choice([0, 20, 260])
+        self.tickets = iter(range(10**6))
+
+    def __call__(self, messages, extra_body, **_):
+        status, body = self.answer(messages[0]["content"], extra_body)
+        text = json.dumps(body)
+        reply = SimpleNamespace(status_code=status, content=text, text=text, headers={"retry-after": "0"})
+        return SimpleNamespace(http_response=reply)
+
+    def answer(self, prompt, parameters):
+        rng = random.Random(f"{self.seed} {next(self.tickets)}")
+        limit = parameters["max_tokens"]
+        if self.n == "rejects" and "n" in parameters:
+            return 400, {"error": "Invalid request"}
+        fault = rng.choice(FREE_FAULTS + PAID_FAULTS) if rng.random() < self.faults else None
+        n = parameters.get("n", 1) if self.n == "honours" else 1
+        thoughts = [rng.choice([0, limit - 1, limit, rng.randrange(limit)]) for _ in range(n)]
+        read = self.template + rng.randint(1, len(prompt))
+        said = sum(thought < limit for thought in thoughts)
+        if fault not in FREE_FAULTS:
+            self.spent.append((read, sum(thoughts) + said))
+        if fault:
+            return fault[0], {"error": fault[1]}
+        choices = []
+        for thought in thoughts:
+            message = {"content": "x" if thought < limit else "", "reasoning": rng.choice([None, "hm " * thought])}
+            choices.append({"message": message, "finish_reason": "stop" if thought < limit else "length"})
+        usage = usage_of(rng.choice(self.styles), read, sum(thoughts), said)
+        return 200, {"model": self.name, "choices": choices, "usage": usage}
+
+
+class NoStore:
+    def get(self, keys, author):
+        return {}
+
+    def put(self, replies, author):
+        pass
+
+    def author(self, *_):
+        return ""
+
+
+def test_random_mixes_of_usage_faults_and_concurrency_never_pass_the_cap(serve, monkeypatch):
+    url = serve().url
+    stopped = 0
+    shares = []
+    client = openai.OpenAI(base_url=url, api_key="none")
+    monkeypatch.setattr("openai.OpenAI", lambda **_: client)  # a new client takes longer than a whole mix
+    monkeypatch.setattr("totlab.models.chat.client.Store", lambda _: NoStore())
+    monkeypatch.setattr("totlab.models.chat.dispatch.sleep", lambda _: None)
+    for seed in range(200):
+        rng = random.Random(-seed)
+        caps = {"cap_tokens": rng.choice([600, 2000, 6000]), "cap_dollars": rng.choice([0.02, 0.05, 9])}
+        model = ChatModel("m", url, concurrency=rng.choice([1, 2, 8, 32]), price=(2, 20), **caps)
+        provider = model.server._create = Provider(seed)
+        try:
+            model(
+                [f"{i} " * rng.randint(1, 40) for i in range(40)],
+                rng.choice([1, 2, 5]),
+                max_tokens=rng.choice([64, 512]),
+            )
+        except InputError as error:
+            assert "Stopped at the cap" in str(error) or "failed 5 times" in str(error), seed
+            stopped += "cap" in str(error)
+        read, written = (sum(counts[i] for counts in provider.spent) for i in (0, 1))
+        assert read + written <= model.bill.tokens <= model.cap_tokens, seed
+        assert model.cost(read, written) <= model.cap_dollars, seed
+        shares.append((read + written) / model.cap_tokens)
+    assert stopped > 150 and max(shares) > 0.7  # the caps were really tried

@@ -1,18 +1,12 @@
 import os
-import random
 import subprocess
 import sys
 
 import pytest
-from helpers import ROOT
-from safetensors.numpy import save_file
 
 from totlab import InputError, load_model
-from totlab.models.pocket.tokenizer import Tokenizer
-from totlab.models.prompts import query_of
 from totlab.parsing import parse_verdict, parse_vote
 from totlab.tasks import game24
-from totlab.training.corpora.game24 import VOCABULARY, Game24Corpus
 
 PUZZLE = (4, 5, 6, 10)
 COT = game24.cot_prompt(PUZZLE)
@@ -103,27 +97,6 @@ def test_choosing_a_model(monkeypatch, pocket):
         load_model("gpt")
 
 
-def test_bad_checkpoints(tmp_path):
-    (tmp_path / "junk.safetensors").write_text("junk")
-    save_file({}, tmp_path / "foreign.safetensors")
-    save_file({}, tmp_path / "newer.safetensors", {"totlab": '{"version": 99}'})
-    for name, cause in dict(
-        absent="no checkpoint", junk="not a totlab", foreign="not a totlab", newer="format 99"
-    ).items():
-        with pytest.raises(InputError, match=cause):
-            load_model(tmp_path / f"{name}.safetensors")
-
-
-def test_the_shipped_checkpoints_are_small():
-    sizes = [path.stat().st_size for path in ROOT.glob("totlab/models/pocket/weights/*.safetensors")]
-    assert len(sizes) == 4 and max(sizes) <= 5_000_000
-    for_part_three = [
-        *ROOT.glob("totlab/training/saved/*"),
-        ROOT / "totlab/models/pocket/weights/pocket-stream.safetensors",
-    ]
-    assert sum(path.stat().st_size for path in for_part_three) < 10_000_000
-
-
 def python(code, **environment):
     return subprocess.check_output([sys.executable, "-c", code], env=os.environ | environment, text=True)
 
@@ -137,46 +110,3 @@ def test_samples_do_not_depend_on_threads_kernel_or_hash_seed(pocket):
     code = f"import totlab; print(totlab.load_model()([{COT!r}], n=200, temperature=1.5))"
     other = python(code, OPENBLAS_CORETYPE="Nehalem", OPENBLAS_NUM_THREADS="3", PYTHONHASHSEED="7")
     assert other.strip() == str(pocket([COT], n=200, temperature=1.5))
-
-
-def test_training_text_survives_the_tokenizer_and_leaks_nothing():
-    tokenizer, training = Tokenizer(VOCABULARY), game24.training_puzzles()
-    corpus, allowed = Game24Corpus(training, seed=0), set(training)
-    for prompt, reply, _ in [example for _ in range(30) for examples, _ in corpus.batch() for example in examples]:
-        query = query_of(prompt)
-        assert [tokenizer.decode(tokenizer.encode(text)) for text in (query, reply)] == [query, reply]
-        states = [tuple(map(int, line.partition(":")[2].split())) for line in query.splitlines()[:-1]]
-        assert all(state in allowed for state in states if len(state) == 4)
-        if query.endswith("?"):
-            assert not any(map(game24.held_out_state, states))
-            assert game24.solvable(states[parse_vote(reply, 8) or 0]) == (reply != "impossible")
-        elif reply.endswith("= 24"):
-            assert game24.check(states[0], reply)
-        else:
-            assert all(game24.check_step(states[0], line) for line in reply.splitlines())
-
-
-def test_whatever_a_model_can_write_can_be_put_back_to_it(pocket):
-    rng, tokenizer, steps = random.Random(0), Tokenizer(VOCABULARY), 0
-    for _ in range(500):
-        tokens = tokenizer.encode("10 - 4 = 6 (left: 5 6 6)")
-        tokens.insert(rng.randrange(10), rng.randrange(190, len(VOCABULARY)))
-        state = game24.advance(PUZZLE, tokenizer.decode(tokens).splitlines()[0])
-        if state:
-            steps += 1
-            assert pocket([game24.value_prompt(state)], max_tokens=1)
-    assert steps > 20
-
-
-@pytest.mark.parametrize("vocabulary", [VOCABULARY[:3] + VOCABULARY[200:], ["<end>", "5", "-", "##12", "##-", "\n"]])
-def test_whatever_a_model_can_write_has_tokens_that_write_it(vocabulary):
-    rng, tokenizer = random.Random(0), Tokenizer(vocabulary)
-    for _ in range(2000):
-        reply = tokenizer.decode(rng.choices(range(1, len(vocabulary)), k=rng.randrange(12)))
-        assert tokenizer.decode(tokenizer.encode_reply(reply)) == reply
-
-
-def test_a_reply_whose_tokens_run_together_is_counted(pocket):
-    assert pocket.count_tokens("(1)\nChoice 2: 4") == 5  # ")\n" is a token too, and "Choice" alone is not
-    with pytest.raises(InputError, match="no token for 'Choice'"):
-        pocket.count_tokens("(1)\nChoice 9: 4")

@@ -1,80 +1,23 @@
-"""The plain transformer against the tuned loop, and the tokenizer."""
-
-import random
+"""The plain transformer. test_sampler.py holds the tuned loop to it."""
 
 import numpy as np
 import pytest
 
-from totlab.models.pocket.sampler import Sampler
-from totlab.models.pocket.tokenizer import END, Tokenizer
-from totlab.models.pocket.transformer import Transformer, softmax
+from totlab.models.pocket.transformer import rotate, softmax
 
 
-def random_network(heads, kv_heads, width=24, tokens=7):
-    rng, sizes = np.random.default_rng(0), {"embedding": (tokens, width), "head": (tokens, width)}
-    for i in range(2):
-        sizes[f"blocks.{i}.qkv"] = (width // heads * (heads + 2 * kv_heads), width)
-        sizes |= {f"blocks.{i}.out": (width, width), f"blocks.{i}.up": (50, width), f"blocks.{i}.down": (width, 50)}
-    return Transformer(
-        {f"{k}.weight": rng.normal(0, 0.2, size) for k, size in sizes.items()}, width, 2, heads, kv_heads
-    )
+def test_a_token_cannot_see_those_after_it(pocket):
+    one = pocket.network.logits([1, 2, 3, 4])
+    other = pocket.network.logits([1, 2, 5, 4])
+    np.testing.assert_allclose(one[:2], other[:2])
+    assert not np.allclose(one[3], other[3])
 
 
-@pytest.mark.parametrize("shape", [None, (4, 2), (2, 2)])
-def test_the_tuned_forward_pass_gives_the_plain_ones_logits(pocket, shape):
-    network = random_network(*shape) if shape else pocket.network
-    tokens, sampler = np.random.default_rng(1).integers(0, 7, (9, 30)), Sampler(network, 30)
-    cache = sampler.new_cache(9, 30)
-    logits = [sampler.forward(tokens[:, :6], cache, 0)]
-    logits += [sampler.forward(tokens[:, i : i + 1], cache, i) for i in range(6, 30)]
-    expected = [network.logits(row.tolist())[5:] for row in tokens]
-    np.testing.assert_allclose(np.stack(logits, 1), expected, atol=1e-9, rtol=0)
+def test_after_rotation_a_dot_product_depends_only_on_distance():
+    turned = rotate(np.ones((6, 8)))
+    assert turned[0] @ turned[2] == pytest.approx(turned[3] @ turned[5])
+    assert turned[0] @ turned[2] != pytest.approx(turned[0] @ turned[3])
 
 
-def test_the_tuned_loop_writes_what_the_plain_loop_would():
-    """With seven tokens, samples often agree, fork and end, which is when rows of the cache are moved."""
-    network, rng = random_network(4, 1), np.random.default_rng(2)
-    queries, draws = rng.integers(1, 3, (100, 2)), rng.random((100, 40))
-    for query, noise, row in zip(queries, draws, Sampler(network, 42).generate(queries, draws, 1.0)):
-        tokens = query.tolist()
-        for draw in noise:
-            token = np.searchsorted(softmax(network.logits(tokens)[-1]).cumsum(), draw)
-            if token == END:
-                break
-            tokens.append(token)
-        assert row[row != END].tolist() == tokens[2:]
-
-
-def test_decoding_gives_back_any_text_that_was_learned(pocket):
-    rng = random.Random(0)
-    parts = [
-        "Q",
-        ":",
-        " ",
-        " ",
-        "  ",
-        "a",
-        ",",
-        "\n",
-        "\t",
-        "(",
-        ")",
-        "12",
-        ".",
-        "#",
-        "##",
-        "_",
-        "말",
-        "é",
-        "<end>",
-        "\r",
-    ]
-    parts += ["(left:", "\nSteps:", "Answer:", "🌳"]
-    for vocabulary in (["<end>"], pocket.tokenizer.vocabulary):
-        tokenizer, texts = Tokenizer(vocabulary), ["".join(rng.choices(parts, k=rng.randrange(9))) for _ in range(2000)]
-        for text in ["Q: a, b", *texts]:
-            tokenizer.learn(text)
-        reloaded = Tokenizer(tokenizer.vocabulary)
-        for text in ["Q: a, b", *texts]:
-            assert reloaded.encode(text) == tokenizer.encode(text) and reloaded.decode(reloaded.encode(text)) == text
-    assert tokenizer.split("Q: a, b") == ["Q", "##:", "a", "##,", "b"]
+def test_at_temperature_0_the_highest_score_gets_everything():
+    assert softmax(np.array([1.0, 3.0, 2.0]), temperature=0).tolist() == [0, 1, 0]

@@ -1,7 +1,9 @@
 """Reading a server's answer: the replies, their thinking, and what they cost."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import getitem
 from typing import Any, NamedTuple
 
 from ...thinking import visible
@@ -25,7 +27,7 @@ class Answer(NamedTuple):
 def dig(data: Any, *path: str | int) -> Any:
     """What lies at a path in some JSON, or None."""
     try:
-        return dig(data[path[0]], *path[1:]) if path else data
+        return reduce(getitem, path, data)
     except (LookupError, TypeError):
         return None
 
@@ -40,19 +42,22 @@ def text_in(content: Any, field: str = "text") -> str:
 def reply_in(choice: Any, clean: Callable[[str], str]) -> tuple[Reply, str]:
     """A reply with no counts yet, and the words of any refusal. "aborted" is cut off by something but the limit."""
     finish = str(choice.get("finish_reason") or "").lower()
-    filtered = finish if finish.startswith(("content_filter", "refusal")) else ""
-    message = (choice.get("message") if filtered else choice["message"]) or {}
+    if finish.startswith(("content_filter", "refusal")):
+        message = choice.get("message") or {}
+        refusal = message.get("refusal") or finish
+    else:
+        message = choice["message"] or {}
+        refusal = message.get("refusal") or ""
     text = clean(text_in(message.get("content")))
     thinking = text_in(message.get("reasoning_content") or message.get("reasoning"))
     thinking += text_in(message.get("content"), "thinking")
-    refusal = clean(str(message.get("refusal") or filtered))[:300]
     if refusal or re.fullmatch(DECLINING, visible(text).strip()):
         flaw = "refused"
     elif finish in ("length", "max_tokens"):
         flaw = "cut off"
     else:
         flaw = "" if re.fullmatch(FINISHED, finish) else "aborted"
-    return Reply(text, 0, 0, flaw, thinking=clean(thinking)), refusal
+    return Reply(text, 0, 0, flaw, thinking=clean(thinking)), clean(str(refusal))[:300]
 
 
 def count_in(body: Any, *path: str) -> int:
@@ -61,26 +66,49 @@ def count_in(body: Any, *path: str) -> int:
     return int(count) if isinstance(count, int | float) and 0 < count < 1e12 else 0
 
 
+def counts_in(body: Any) -> tuple[int, int, int]:
+    """The tokens that the server says it read, wrote, and of those, spent on thinking."""
+    read = count_in(body, "prompt_tokens")
+    written = count_in(body, "completion_tokens")
+    thought = count_in(body, "completion_tokens_details", "reasoning_tokens") or count_in(body, "reasoning_tokens")
+    if not read:
+        return 0, written, thought
+    # Some servers leave thinking out of completion_tokens, and Gemini has it only in the total.
+    left_out = max(count_in(body, "total_tokens") - read - written, thought if thought > written else 0)
+    return read, written + left_out, thought or left_out
+
+
+def shared_out(total: int, weights: list[int]) -> Iterator[int]:
+    """Whole numbers in proportion to the weights, which add up to the total."""
+    for place, weight in enumerate(weights):
+        share = total * weight // sum(weights[place:])
+        total -= share
+        yield share
+
+
 def answer_in(body: Any, prompt: str, limit: int, clean: Callable[[str], str]) -> Answer | None:
     """A reply for each choice, with the tokens shared out by length. None if the body is not a chat reply."""
     try:
-        replies, refusals = zip(*(reply_in(choice, clean) for choice in body["choices"] if not choice.get("error")))
+        choices = [reply_in(choice, clean) for choice in body["choices"] if not choice.get("error")]
+        replies, refusals = zip(*choices)
     except (TypeError, KeyError, AttributeError, ValueError):
         return None
-    read, written = count_in(body, "prompt_tokens"), count_in(body, "completion_tokens")
-    thought = count_in(body, "completion_tokens_details", "reasoning_tokens") or count_in(body, "reasoning_tokens")
-    if read:  # some servers leave thinking out of completion_tokens, and Gemini has it only in the total
-        apart = max(count_in(body, "total_tokens") - read - written, thought if thought > written else 0)
-        written, thought = written + apart, thought or apart
+    read, written, thought = counts_in(body)
     guesses = [rough_tokens(reply.thinking + reply.text) for reply in replies]
-    if written < sum(guesses) / 3:  # too few to be true: llama.cpp counts only one of n choices
+    fewest = sum(guesses) / 3  # a count below this cannot be true
+    if written < fewest:  # llama.cpp counts only one of n choices
         written *= len(replies)
-    billed = (read, max(written, limit * sum(reply.flaw == "cut off" for reply in replies))) if read else None
-    if not written or (written < sum(guesses) / 3 and any(reply.thinking for reply in replies)):
-        billed, written, thought = None, sum(guesses), 0
-    counted, read, weight = [], read or rough_tokens(prompt), sum(guesses) + len(guesses)
-    for reply, guess in zip(replies, guesses):
-        tokens, thinking = written * (guess + 1) // weight, thought * (guess + 1) // weight
-        counted.append(reply._replace(prompt_tokens=read, completion_tokens=tokens, thinking_tokens=thinking))
-        written, thought, weight = written - tokens, thought - thinking, weight - guess - 1
-    return Answer(counted, billed, clean(str(body.get("model") or ""))[:200], max(refusals))
+    cut_off = sum(reply.flaw == "cut off" for reply in replies)
+    billed = (read, max(written, limit * cut_off)) if read else None
+    omits_thinking = written < fewest and any(reply.thinking for reply in replies)
+    if omits_thinking or not written:
+        billed = None
+        written = sum(guesses)
+        thought = 0
+    weights = [guess + 1 for guess in guesses]
+    counted = [
+        reply._replace(prompt_tokens=read or rough_tokens(prompt), completion_tokens=tokens, thinking_tokens=thinking)
+        for reply, tokens, thinking in zip(replies, shared_out(written, weights), shared_out(thought, weights))
+    ]
+    model = clean(str(body.get("model") or ""))[:200]
+    return Answer(counted, billed, model, max(refusals))

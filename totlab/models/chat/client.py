@@ -10,7 +10,7 @@ from ..prompts import query_of
 from ..replies import Reply, Request, Settings, cut_at_stop, is_void, without_thinking
 from .answer import Answer
 from .dialect import Dialect
-from .dispatch import Batch
+from .dispatch import RequestQueue
 from .money import CappedModel, read_price, setting
 from .server import OPENAI, Server
 
@@ -33,6 +33,19 @@ def own_answer(reply: str, prompt: str) -> str:
     return reply
 
 
+def trimmed(reply: Reply, prompt: str, stops: tuple[str, ...]) -> Reply:
+    """Cut a reply at its first stop. Then it had ended before the token limit could cut it off."""
+    whole = reply.text.lstrip()
+    text = cut_at_stop(own_answer(whole, prompt), stops)
+    if text == whole:
+        return reply._replace(text=text.rstrip())
+    return reply._replace(text=text, flaw=reply.flaw.replace("cut off", ""))
+
+
+def is_usable(reply: Reply) -> bool:
+    return reply.flaw != "aborted" and not is_void(without_thinking(reply))
+
+
 class ChatModel(CappedModel):
     """A model on OpenAI, Ollama, llama.cpp, vLLM or the like. See docs/chat-models.md.
 
@@ -53,17 +66,20 @@ class ChatModel(CappedModel):
         thinking: str | bool | None = None,
         thinking_tokens: int | None = None,
     ) -> None:
-        if not (name := name.removeprefix("openai:").strip()):
+        name = name.removeprefix("openai:").strip()
+        if not name:
             raise InputError("Name the model after the colon, as in openai:<model id>.")
         super().__init__(f"openai:{name}", cap_tokens, cap_dollars)
         self.concurrency = int(min(setting("concurrency", concurrency, 8), 1000))
         require_count("concurrency", self.concurrency)
         self.timeout = setting("timeout", timeout, 120)
-        self.thinking, self.thinking_tokens = thinking, thinking_tokens
-        self._server, self._store = Server(name, base_url, api_key), Store(self.notify)
-        self.price = read_price(price, name if self._server.address == OPENAI else "")
+        self.thinking = thinking
+        self.thinking_tokens = thinking_tokens
+        self.server = Server(name, base_url, api_key)
+        self.price = read_price(price, name if self.server.address == OPENAI else "")
         self.answered_by = ""  # the name that the server gave with its last reply
-        self._source = f"{name} at {self._server.address}"
+        self._store = Store(self.notify)
+        self._source = f"{name} at {self.server.address}"
         self._dialects = {thinking: Dialect(thinking, self.notify) for thinking in THINKING_ROOM}
 
     @property
@@ -73,7 +89,9 @@ class ChatModel(CappedModel):
 
     @thinking.setter
     def thinking(self, value: str | bool | None) -> None:
-        word = str(os.environ.get("TOTLAB_THINKING", "") if value is None else value).strip().lower()
+        if value is None:
+            value = os.environ.get("TOTLAB_THINKING", "")
+        word = str(value).strip().lower()
         if word not in THINKING_ROOM | THINKING_WORDS:
             choices = ", ".join(filter(None, THINKING_ROOM))
             raise InputError(f"thinking (TOTLAB_THINKING) must be one of {choices}, not {word!r}.")
@@ -92,42 +110,42 @@ class ChatModel(CappedModel):
         self._forget()
 
     def _forget(self) -> None:
-        for (
-            replies
-        ) in self.known_replies.values():  # they belong to the old setting; the cache on disk keeps each apart
+        """The replies in memory belong to the old setting. The cache on disk keeps each setting apart."""
+        for replies in self.known_replies.values():
             replies.clear()
 
     def _key(self, request: Request, settings: Settings) -> str:
         """What a stored reply depends on. Stop strings are applied afterwards, and at temperature 0 samples agree."""
-        facts = [self._server.address, self.name, request.prompt, float(settings.temperature), settings.max_tokens]
-        facts += [settings.seed, request.sample] if settings.temperature else []
-        return key_of([*facts, self.thinking] if self.thinking else facts)
+        facts = [self.server.address, self.name, request.prompt, float(settings.temperature), settings.max_tokens]
+        if settings.temperature:
+            facts += [settings.seed, request.sample]
+        if self.thinking:
+            facts.append(self.thinking)
+        return key_of(facts)
 
     def _admit(self, samples: int, settings: Settings) -> None:
         """A sample that no cache has takes a token at the very least."""
         require_count("concurrency", self.concurrency)
-        if settings.temperature and self._cap_passed_by(0, samples):
+        if settings.temperature and self.cap_passed_by(0, samples):
             [[stored]] = self._store.run("SELECT count(*) FROM replies", [[]])
-            if (fewest := samples - stored - len(self.known_replies.get(settings, {}))) > 0:
-                self._require_room(0, fewest)
+            fewest = samples - stored - len(self.known_replies.get(settings, {}))
+            if fewest > 0:
+                self.require_room(0, fewest)
 
     def _generate(self, requests: list[Request], settings: Settings) -> Iterator[tuple[Request, Reply]]:
         settings = settings._replace(max_tokens=settings.max_tokens + self.thinking_tokens)
         keys = {request: self._key(request, settings) for request in requests}
-        batch = Batch(self, self._server, self._dialects[self.thinking], settings, self._keep)
+        queue = RequestQueue(self, self.server, self._dialects[self.thinking], settings, self._keep)
         for _ in range(2):  # a new reply may show that what we found in the cache is another model's
             replies = self._store.get(keys.values(), self._store.author(self._source))
-            batch.fetch({key: request.prompt for request, key in keys.items() if key not in replies})
-        replies |= batch.replies
+            queue.fetch({key: request.prompt for request, key in keys.items() if key not in replies})
+        replies |= queue.replies
         for request, key in keys.items():
-            reply = without_thinking(replies[key]._replace(flaw=replies[key].flaw.replace("aborted", "cut off")))
-            replies[key] = replies[key]._replace(fresh=False)  # samples may share a key
+            reply = replies[key]
+            replies[key] = reply._replace(fresh=False)  # samples may share a key, and only the first is fresh
+            reply = without_thinking(reply._replace(flaw=reply.flaw.replace("aborted", "cut off")))
             self._remark_on(reply)
-            text = cut_at_stop(own_answer(reply.text.lstrip(), request.prompt), settings.stop)
-            if text == reply.text.lstrip():
-                yield request, reply._replace(text=text.rstrip())
-            else:  # it had ended before anything could cut it off
-                yield request, reply._replace(text=text, flaw=reply.flaw.replace("cut off", ""))
+            yield request, trimmed(reply, request.prompt, settings.stop)
 
     def _keep(self, keys: list[str], answer: Answer) -> dict[str, Reply]:
         """Store the usable replies. One that got there first, from an interrupted call or another kernel, wins."""
@@ -135,10 +153,11 @@ class ChatModel(CappedModel):
         self.answered_by = answer.model or self.answered_by
         if answer.refusal and "was refused" not in str(self.notices):
             self.notify(f"A prompt was refused, and the run goes on without it. {answer.refusal}")
-        new = dict(zip(keys, answer.replies))
-        usable = {key: r for key, r in new.items() if r.flaw != "aborted" and not is_void(without_thinking(r))}
-        self._store.put(usable, author)
-        return new | {key: r._replace(fresh=True, from_disk=False) for key, r in self._store.get(new, author).items()}
+        replies = dict(zip(keys, answer.replies))
+        self._store.put({key: reply for key, reply in replies.items() if is_usable(reply)}, author)
+        for key, stored in self._store.get(replies, author).items():
+            replies[key] = stored._replace(fresh=True, from_disk=False)
+        return replies
 
     def _remark_on(self, reply: Reply) -> None:
         if reply.from_disk and is_void(reply):
@@ -149,4 +168,4 @@ class ChatModel(CappedModel):
             self.notify(f"The model still thinks, though thinking is off. {advice}", once=True)
         elif reply.flaw == "cut off" and not reply.text.strip():
             advice = 'Set TOTLAB_THINKING=off or model.thinking = "off", or give it room with TOTLAB_THINKING_TOKENS.'
-            self.notify(f"A reply was cut off before it said anything, as a model that thinks may be. {advice}", True)
+            self.notify(f"A reply was cut off before it said anything, perhaps while thinking. {advice}", once=True)

@@ -24,7 +24,8 @@ class Dialect:
     """What a server takes at one setting of thinking. It may reject one effort, and take another."""
 
     def __init__(self, thinking: str, notify: Callable[[str, bool], None]) -> None:
-        self.thinking, self.notify = thinking, notify
+        self.thinking = thinking
+        self.notify = notify
         self.rejected: set[str] = set()
         self.greedy = False  # whether the server must be told to sample
 
@@ -32,8 +33,10 @@ class Dialect:
         # Ollama honours only the older name for the limit, and some OpenAI models only the newer.
         limit = "max_completion_tokens" if "max_tokens" in self.rejected else "max_tokens"
         parameters: dict[str, Any] = {limit: settings.max_tokens, "temperature": settings.temperature}
-        # n goes with no seed, which could make the samples all alike.
-        parameters |= {"n": len(keys)} if len(keys) > 1 else {"seed": int(keys[0][:7], 16)}
+        if len(keys) > 1:  # n goes with no seed, which could make the samples all alike
+            parameters["n"] = len(keys)
+        else:
+            parameters["seed"] = int(keys[0][:7], 16)
         if self.greedy and settings.temperature:
             parameters["generation_config"] = '{"do_sample": true}'
         if self.thinking:  # every way at once, because a server may silently ignore those that it does not know
@@ -47,7 +50,8 @@ class Dialect:
         if len(answer.replies) < parameters.get("n", 1):
             self.rejected.add("n")
             self.notify(f"The server ignores n, so {CHANGES['n']}.", True)
-        if answer.model == f"{model}@main" and parameters.get("temperature") and "generation_config" not in parameters:
+        lacks_switch = parameters.get("temperature") and "generation_config" not in parameters
+        if answer.model == f"{model}@main" and lacks_switch:
             self.greedy = True
             self.notify("The server ignores a temperature unless told to sample, so now it is told.", True)
             return False
@@ -71,5 +75,7 @@ def named_in(complaint: str, parameters: Collection[str]) -> str | None:
 def suspects_in(parameters: Collection[str]) -> list[list[str]]:
     """What to leave out, in turn, when a complaint names nothing: n, then all switches but one, then all of them."""
     switches = [name for name in SWITCHES if name in parameters]
-    groups = [[name for name in switches if name != kept] for kept in [*switches, None]]
-    return [group for group in [["n"] if "n" in parameters else [], *groups] if group]
+    groups = [["n"]] if "n" in parameters else []
+    for kept in [*switches, None]:
+        groups.append([name for name in switches if name != kept])
+    return [group for group in groups if group]

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Thread
 from time import monotonic, sleep
+from typing import NamedTuple
 
 from ...errors import InputError
 from ..replies import Reply, Settings
@@ -16,12 +18,19 @@ from .server import KeyNeeded, Server
 
 MOST_SAMPLES = 64  # in one request
 LONGEST_WAIT = 120  # seconds; a server that asks for more stops the run instead
+DAY = 86_400  # seconds; a socket cannot wait for ever
 GRACE = 2  # seconds that a failing run waits for its other requests, which may already be paid for
-Job = tuple[str, list[str]]  # a prompt, and the keys of the samples to ask for
+
+
+class Job(NamedTuple):
+    """One request: a prompt, and the keys of the samples to ask for."""
+
+    prompt: str
+    keys: list[str]
 
 
 @dataclass
-class Batch:
+class RequestQueue:
     """The requests of one call, sent in rounds. A fault ends a round, and the next asks for what is still missing."""
 
     model: CappedModel
@@ -30,26 +39,32 @@ class Batch:
     settings: Settings
     keep: Callable[[list[str], Answer], dict[str, Reply]]  # stores an answer's replies
     replies: dict[str, Reply] = field(default_factory=dict)
+    failures: dict[Fault, Job] = field(default_factory=dict)  # in this round
+    heard: float = 0  # when the server last answered
     retries: int = 0  # since the last reply
 
     def fetch(self, prompts: dict[str, str]) -> None:
         """Get a reply for each key into `replies`."""
-        while missing := [key for key in prompts if key not in self.replies]:
-            samples, most = defaultdict(list), 1 if "n" in self.dialect.rejected else MOST_SAMPLES
-            for key in missing:
-                samples[prompts[key]].append(key)
-            jobs = [(prompt, keys[i : i + most]) for prompt, keys in samples.items() for i in range(0, len(keys), most)]
-            if failure := self.round(jobs):
-                self.recover(*failure)
+        while jobs := self.jobs_left(prompts):
+            if fault := self.round(jobs):
+                self.recover(fault, self.failures[fault])
 
-    def round(self, jobs: list[Job], left_out: Sequence[str] = ()) -> tuple[Fault, Job] | None:
-        """The threads are daemons, unlike an executor's, so that an interrupted command can exit at once."""
-        self.model._require_room(*self.model._worst_case(jobs[0][0], self.settings.max_tokens))
-        self.failures: list[tuple[Fault, Job]] = []
-        self.heard, queue = monotonic(), iter(jobs)
-        threads = [
-            Thread(target=self.work, args=(queue, left_out), daemon=True) for _ in jobs[: self.model.concurrency]
-        ]
+    def jobs_left(self, prompts: dict[str, str]) -> list[Job]:
+        missing = defaultdict(list)
+        for key, prompt in prompts.items():
+            if key not in self.replies:
+                missing[prompt].append(key)
+        most = 1 if "n" in self.dialect.rejected else MOST_SAMPLES
+        return [Job(prompt, keys[i : i + most]) for prompt, keys in missing.items() for i in range(0, len(keys), most)]
+
+    def round(self, jobs: list[Job], left_out: Sequence[str] = ()) -> Fault | None:
+        """Send jobs until one fails. Of the faults, return the one that asks for the longest wait."""
+        self.model.require_room(*self.model.worst_case(jobs[0].prompt, self.settings.max_tokens))
+        self.failures = {}
+        self.heard = monotonic()
+        work = partial(self.work, iter(jobs), left_out)
+        # The threads are daemons, unlike an executor's, so that an interrupted command can exit at once.
+        threads = [Thread(target=work, daemon=True) for _ in jobs[: self.model.concurrency]]
         try:
             for thread in threads:
                 thread.start()
@@ -60,7 +75,7 @@ class Batch:
         finally:
             jobs.clear()  # after an interrupt, nothing more is sent
         self.stop_if_hopeless()
-        return max(self.failures, key=lambda failure: failure[0].wait or 0, default=None)
+        return max(self.failures, key=lambda fault: fault.wait or 0, default=None)
 
     def watch(self, silence: float) -> None:
         if silence > GRACE:
@@ -75,51 +90,68 @@ class Batch:
             )
 
     def stop_if_hopeless(self) -> None:
-        for fault, _ in self.failures:
-            if fault.kind in ("fatal", "key"):
-                raise (KeyNeeded if fault.kind == "key" else InputError)(fault.message)
+        for fault in list(self.failures):  # a copy, since a thread may add to them
+            if fault.kind == "key":
+                raise KeyNeeded(fault.message)
+            if fault.kind == "fatal":
+                raise InputError(fault.message)
 
-    def work(self, queue: Iterator[Job], left_out: Sequence[str]) -> None:
-        """In a thread: ask, settle the bill and store the replies, even if the caller has gone."""
-        limit = self.settings.max_tokens
-        while not self.failures and (job := next(queue, None)):
-            prompt, keys = job
-            while not self.model._reserve(*(worst := self.model._worst_case(prompt, len(keys) * limit))):
-                if not (keys := keys[: len(keys) // 2]):
-                    return  # the requests in flight may leave room for the next round
-            parameters = self.dialect.parameters(self.settings, keys, left_out)
-            try:
-                outcome = self.server.ask(prompt, parameters, limit, min(self.model.timeout, 86_400))
-                self.model._settle(worst, outcome.billed)
-                if isinstance(outcome, Fault):
-                    self.failures.append((outcome, (prompt, keys)))
-                elif self.dialect.accepts(outcome, parameters, self.server.model):
-                    self.replies.update(self.keep(keys, outcome))
-                    self.retries = 0
-            except Exception as error:
-                self.failures.append((Fault("fatal", self.server.redact(f"{type(error).__name__}: {error}")), job))
-            self.heard = monotonic()
+    def work(self, jobs: Iterator[Job], left_out: Sequence[str]) -> None:
+        """What each thread does. They all take their jobs from one iterator."""
+        for job in jobs:
+            if self.failures or not self.send_what_fits(job, left_out):
+                return  # the requests in flight may leave room for the next round
+
+    def send_what_fits(self, job: Job, left_out: Sequence[str]) -> bool:
+        """Halve a job until its worst case fits under the cap. False if not even one sample does."""
+        keys = job.keys
+        while keys:
+            worst = self.model.worst_case(job.prompt, len(keys) * self.settings.max_tokens)
+            if self.model.reserve(*worst):
+                self.send(Job(job.prompt, keys), worst, left_out)
+                return True
+            keys = keys[: len(keys) // 2]
+        return False
+
+    def send(self, job: Job, reserved: tuple[int, int], left_out: Sequence[str]) -> None:
+        """Ask, settle the bill and store the replies, even if the caller has gone."""
+        parameters = self.dialect.parameters(self.settings, job.keys, left_out)
+        try:
+            outcome = self.server.ask(job.prompt, parameters, self.settings.max_tokens, min(self.model.timeout, DAY))
+            self.model.settle(reserved, outcome.billed)
+            if isinstance(outcome, Fault):
+                self.failures[outcome] = job
+            elif self.dialect.accepts(outcome, parameters, self.server.model):
+                self.replies.update(self.keep(job.keys, outcome))
+                self.retries = 0
+        except Exception as error:
+            message = self.server.redact(f"{type(error).__name__}: {error}")
+            self.failures[Fault("fatal", message)] = job
+        self.heard = monotonic()
 
     def recover(self, fault: Fault, job: Job) -> None:
+        """Wait out a passing fault, or find the parameter that the server rejects."""
         if fault.kind != "rejected":
             return self.pause(fault)
-        prompt, keys = job
-        parameters = self.dialect.parameters(self.settings, keys, ())
+        parameters = self.dialect.parameters(self.settings, job.keys, ())
         if name := named_in(fault.message, parameters):
             return self.dialect.reject([name], fault.message)
         for names in suspects_in(parameters):  # blamed only if one sample then comes without them
-            if not (failure := self.round([(prompt, keys[:1])], names)):
+            new_fault = self.round([Job(job.prompt, job.keys[:1])], names)
+            if not new_fault:
                 return self.dialect.reject(names, fault.message)
-            if failure[0].kind != "rejected":
-                return self.pause(failure[0])
+            if new_fault.kind != "rejected":
+                return self.pause(new_fault)
         raise InputError(f"The server refused the request: {fault.message} (Is {self.model.name} a chat model?)")
 
     def pause(self, fault: Fault) -> None:
         self.retries += 1
-        most, backoff = 4, 2.0 ** (self.retries - 2)
+        most = 4
+        backoff = 2.0 ** (self.retries - 2)
         seconds = backoff if fault.wait is None else fault.wait
-        if fault.kind == "limited":  # seven waits outlast a limit per minute
-            most, seconds = 7, max(seconds, backoff)
+        if fault.kind == "limited":
+            most = 7  # seven waits outlast a limit per minute
+            seconds = max(seconds, backoff)
         if self.retries > most or seconds > LONGEST_WAIT:
             problem = f"failed {self.retries} times" if self.retries > most else f"asks for a wait of {seconds:,.0f} s"
             raise InputError(f"The server {problem}. Run again later, or lower TOTLAB_CONCURRENCY. {fault.message}")

@@ -57,26 +57,34 @@ def wait_in(header: str, text: str) -> float | None:
     with suppress(ValueError):
         return max(0.0, parsedate_to_datetime(header).timestamp() - time.time())
     part = r"(\d{1,9}(?:\.\d+)?) ?(ms|h|m|s)"
-    spans = re.finditer(rf"(?:retry_?delay|(?:retry|try again) (?:in|after))\W{{1,9}}((?:{part})+)", text.lower())
-    waits = [sum(float(number) * SECONDS[unit] for number, unit in re.findall(part, span[1])) for span in spans]
+    waits = []
+    for span in re.finditer(rf"(?:retry_?delay|(?:retry|try again) (?:in|after))\W{{1,9}}((?:{part})+)", text.lower()):
+        waits.append(sum(float(number) * SECONDS[unit] for number, unit in re.findall(part, span[1])))
     return max(waits, default=None)
+
+
+def words_in(text: str, body: Any, error: Any) -> str:
+    """What the server said, in a web page or in JSON. OpenRouter passes on its provider's words in the metadata."""
+    if text.lstrip().startswith("<"):
+        return "web page: " + re.sub(r"(?s)<(style|script).*?</\1>|<[^<>]*>", " ", text[:20_000])
+    words = dig(error or body, "message") or error or f"unreadable: {text}"
+    return " ".join(str(part) for part in (words, dig(error, "metadata", "raw"), dig(error, "param")) if part)
 
 
 def fault_in(response: Any, body: Any, address: str, address_name: str, redact: Callable[[str], str]) -> Fault:
     error = dig(body, "choices", 0, "error") or dig(body, "error") or dig(body, 0, "error") or dig(body, "detail")
-    if response.text.lstrip().startswith("<"):
-        said = "web page: " + re.sub(r"(?s)<(style|script).*?</\1>|<[^<>]*>", " ", response.text[:20_000])
-    else:  # OpenRouter passes on its provider's words in the metadata
-        words = dig(error or body, "message") or error or f"unreadable: {response.text}"
-        said = " ".join(str(part) for part in (words, dig(error, "metadata", "raw"), dig(error, "param")) if part)
-    said = re.sub(r"\bsk-[\w*.-]+", "[key]", " ".join(redact(said).split()))[:500]
-    status, code = response.status_code, str(dig(error, "code"))
+    said = " ".join(redact(words_in(response.text, body, error)).split())
+    said = re.sub(r"\bsk-[\w*.-]+", "[key]", said)[:500]
+    status = response.status_code
+    code = str(dig(error, "code"))
     if status < 300 and re.fullmatch(r"[45]\d\d", code):  # an error that came with status 200
         status = int(code)
     clues = f"{status} {said} {code} {dig(error, 'type')} {dig(error, 'details')}".lower()
     kind, advice = next((kind, advice) for pattern, kind, advice in FAULTS if re.search(pattern, clues))
     message = said if kind == "rejected" else f"{advice.format(address_name)} {address} answered {status}: {said}"
-    header = response.headers.get("retry-after", "")
-    kind = "limited" if kind == "busy" and status == 429 and not header else kind
-    began = response.status_code < 300 or status in (408, 502, 504, 524)
-    return Fault(kind, message.strip(), None if began else (0, 0), wait_in(header, response.text))
+    retry_after = response.headers.get("retry-after", "")
+    if kind == "busy" and status == 429 and not retry_after:
+        kind = "limited"
+    may_have_begun = response.status_code < 300 or status in (408, 502, 504, 524)
+    billed = None if may_have_begun else (0, 0)
+    return Fault(kind, message.strip(), billed, wait_in(retry_after, response.text))

@@ -10,18 +10,24 @@ from .client import ChatModel
 from .server import KeyNeeded
 
 
-def greet(make: Callable[..., ChatModel], may_ask: bool = True) -> Callable[[], ChatModel]:
+def greet(make: Callable[..., ChatModel]) -> Callable[[], ChatModel]:
     """Send one request, asking for a key if the server wants one. Returns a maker of models that have that key."""
     try:
-        model = make()
-        model.after_new_replies = lambda *_: None  # a greeting is no part of a recording
-        [[reply]] = model(["Say hello in one word."], seed=time.time_ns())  # a new seed, so that no cache answers
+        say_hello(make())
     except KeyNeeded:
+        key = ""
         with suppress(EOFError, NotImplementedError):  # nobody is there to ask
-            if may_ask and (key := getpass.getpass("API key (it is not shown, and not saved): ").strip()):
-                return greet(partial(make, api_key=key), may_ask=False)
-        raise
-    name = model.answered_by or model.name.removeprefix("openai:")
-    thinking = f", after {model.usage.thinking_tokens:,} tokens of thinking" if model.usage.thinking_tokens else ""
-    print(f"Connected to {model._server.address}. {name} answered {reply[:60]!r}{thinking}.")
+            key = getpass.getpass("API key (it is not shown, and not saved): ").strip()
+        if not key:
+            raise
+        make = partial(make, api_key=key)
+        say_hello(make())
     return make
+
+
+def say_hello(model: ChatModel) -> None:
+    model.after_new_replies = lambda: None  # a greeting is no part of a recording
+    [[reply]] = model(["Say hello in one word."], seed=time.time_ns())  # a new seed, so that no cache answers
+    name = model.answered_by or model.server.model
+    thinking = f", after {model.usage.thinking_tokens:,} tokens of thinking" if model.usage.thinking_tokens else ""
+    print(f"Connected to {model.server.address}. {name} answered {reply[:60]!r}{thinking}.")

@@ -32,11 +32,13 @@ PRICES = {
 def setting(name: str, given: object, default: float) -> float:
     """A number from an argument, else from the environment's TOTLAB_<NAME>, else the default."""
     variable = f"TOTLAB_{name.upper()}"
-    raw = given if given is not None else os.environ.get(variable, "").strip() or default
+    if given is None:
+        given = os.environ.get(variable, "").strip() or default
     with suppress(ValueError):
-        if (number := float(str(raw).removeprefix("$"))) >= 0:
+        number = float(str(given).removeprefix("$"))
+        if number >= 0:
             return number
-    raise InputError(f"{name} ({variable}) must be a number of 0 or more, not {raw!r}.")
+    raise InputError(f"{name} ({variable}) must be a number of 0 or more, not {given!r}.")
 
 
 def read_price(given: tuple[float, float] | None, listed_as: str) -> Price | None:
@@ -82,22 +84,23 @@ class CappedModel(Model):
         cap = f"The cap is {self.cap_tokens:,.0f} tokens"
         if self.price:
             cap += f" or {dollars(self.cap_dollars)}"
-        if self._cap_passed_by(expected.prompt_tokens, expected.completion_tokens):
+        if self.cap_passed_by(expected.prompt_tokens, expected.completion_tokens):
             return f"{cap}, which may stop the run part-way."
         return f"{cap}."
 
-    def _worst_case(self, prompt: str, written: int) -> tuple[int, int]:
+    def worst_case(self, prompt: str, written: int) -> tuple[int, int]:
         return len(prompt.encode("utf-8", "replace")) + self._template, written  # no token is shorter than a byte
 
-    def _cap_passed_by(self, read: int, written: int) -> str:
+    def cap_passed_by(self, read: int, written: int) -> str:
         """Which cap these further tokens would pass: "tokens", "dollars" or neither."""
         if self.bill.tokens + read + written > self.cap_tokens:
             return "tokens"
         cost = self.cost(self.bill.prompt_tokens + read, self.bill.completion_tokens + written)
         return "dollars" if (cost or 0) > self.cap_dollars else ""
 
-    def _require_room(self, read: int, written: int) -> None:
-        if name := self._cap_passed_by(read, written):
+    def require_room(self, read: int, written: int) -> None:
+        """Stop the run if these further tokens would pass a cap."""
+        if name := self.cap_passed_by(read, written):
             cap = dollars(self.cap_dollars) if name == "dollars" else f"{self.cap_tokens:,.0f} tokens"
             spent = dollars(self.cost(self.bill.prompt_tokens, self.bill.completion_tokens))
             uncounted = f"{self.bill.uncounted:,} requests had no full count, and are billed at their worst case. "
@@ -107,16 +110,17 @@ class CappedModel(Model):
                 f"cached. To go on, raise model.cap_{name} or TOTLAB_CAP_{name.upper()} and run again."
             )
 
-    def _reserve(self, read: int, written: int) -> bool:
+    def reserve(self, read: int, written: int) -> bool:
+        """Put a request on the bill, if it fits."""
         with self._billing:
-            if self._cap_passed_by(read, written):
+            if self.cap_passed_by(read, written):
                 return False
             self.bill.prompt_tokens += read
             self.bill.completion_tokens += written
             self.bill.requests += 1
             return True
 
-    def _settle(self, reserved: tuple[int, int], billed: tuple[int, int] | None) -> None:
+    def settle(self, reserved: tuple[int, int], billed: tuple[int, int] | None) -> None:
         """Replace a request's worst case with the server's counts, if it gave them."""
         read, written = billed or reserved
         with self._billing:

@@ -27,8 +27,11 @@ class Server:
         import openai
 
         url = (base_url or os.environ.get("OPENAI_BASE_URL", "")).strip() or OPENAI
-        self.model, self.address_name = model, "the address" if base_url or url == OPENAI else "OPENAI_BASE_URL"
-        self._key = (api_key or ("" if base_url else os.environ.get("OPENAI_API_KEY", ""))).strip()
+        self.model = model
+        self.address_name = "the address" if base_url or url == OPENAI else "OPENAI_BASE_URL"
+        if not api_key and not base_url:
+            api_key = os.environ.get("OPENAI_API_KEY")
+        self._key = (api_key or "").strip()
         remedy = "Pass api_key= with an address given in code" if base_url else "Set OPENAI_API_KEY before you start"
         self.key_remedy = f"{remedy}, or use totlab.models.connect, which asks for the key."
         if not re.fullmatch(r"(?i)https?://([^\s/]*@)?([\w.-]+|\[[\w:.]+\])(:\d{1,5})?([/?][!-~]*)?", url):
@@ -76,15 +79,18 @@ class Server:
             body = json.loads(response.content)
         except (ValueError, RecursionError):
             body = None
-        if response.status_code < 300 and (answer := answer_in(body, prompt, limit, self.clean)):
+        answer = answer_in(body, prompt, limit, self.clean)
+        if answer and response.status_code < 300:
             return answer
         fault = fault_in(response, body, self.address, self.address_name, self.redact)
         if fault.kind in ("refused", "cut off"):
             thought = limit if fault.kind == "cut off" else 0
             reply = Reply("", rough_tokens(prompt), thought, fault.kind, thinking_tokens=thought)
             return Answer([reply] * parameters.get("n", 1), refusal="" if thought else fault.message)
+        if fault.kind != "key":
+            return fault
         problem = "The API key was refused: copy it again." if self._key else "No API key, and this server wants one."
-        return fault._replace(message=f"{problem} {self.key_remedy} {fault.message}") if fault.kind == "key" else fault
+        return fault._replace(message=f"{problem} {self.key_remedy} {fault.message}")
 
     def timed_out(self, timeout: float) -> Fault:
         advice = "If it is only slow, raise TOTLAB_TIMEOUT or lower TOTLAB_CONCURRENCY."

@@ -5,6 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 from safetensors import SafetensorError
@@ -30,7 +31,8 @@ def batches(queries: list[list[int]], most: int) -> Iterator[list[int]]:
         by_length[len(query)].append(place)
     for length, places in by_length.items():
         size = max(1, min(ROOM // (length + most), PREFILL // length**2, 1024))
-        yield from (places[first : first + size] for first in range(0, len(places), size))
+        for first in range(0, len(places), size):
+            yield places[first : first + size]
 
 
 class PocketModel(Model):
@@ -46,7 +48,8 @@ class PocketModel(Model):
             self.tokenizer = Tokenizer(card["vocabulary"])
             self.network = Transformer(weights, **card["shape"])
             self._queries = re.compile("|".join(card["queries"]))
-            self._longest_query, self._longest_reply = card["limits"]["query"], card["limits"]["reply"]
+            self._longest_query = card["limits"]["query"]
+            self._longest_reply = card["limits"]["reply"]
             self._sampler = Sampler(self.network, self._longest_query + self._longest_reply)
             self._inspect()
         except InputError:
@@ -101,8 +104,9 @@ class PocketModel(Model):
         return tokens
 
     def _generate(self, requests: list[Request], settings: Settings) -> Iterator[tuple[Request, Reply]]:
-        encoded = {prompt: self._encode(prompt) for prompt in dict.fromkeys(r.prompt for r in requests)}
-        queries, most = [encoded[r.prompt] for r in requests], min(settings.max_tokens, self._longest_reply)
+        encode_once = cache(self._encode)
+        queries = [encode_once(request.prompt) for request in requests]
+        most = min(settings.max_tokens, self._longest_reply)
         for places in batches(queries, most):
             tokens = np.array([queries[i] for i in places])
             noise = np.array([draws(queries[i], settings.seed, requests[i].sample, most) for i in places])
@@ -115,5 +119,6 @@ class PocketModel(Model):
         if text != whole:
             used = next(i for i in range(len(tokens) + 1) if len(self.tokenizer.decode(tokens[:i])) >= len(text))
             return Reply(text, prompt_tokens, used)
-        flaw = "cut off" if len(tokens) == most else "" if tokens else "empty"
-        return Reply(text, prompt_tokens, len(tokens), flaw)
+        if not tokens:
+            return Reply(text, prompt_tokens, 0, "empty")
+        return Reply(text, prompt_tokens, len(tokens), "cut off" if len(tokens) == most else "")

@@ -23,7 +23,8 @@ def times(x: Floats, matrix: Floats) -> Floats:
 
 class Sampler:
     def __init__(self, network: Transformer, context: int) -> None:
-        self.network, self.embedding = network, norm(network.embedding)
+        self.network = network
+        self.embedding = norm(network.embedding)
         self.turns = np.exp(1j * angles(context, network.channels))[:, None]
 
     def new_cache(self, rows: int, length: int) -> Floats:
@@ -32,21 +33,28 @@ class Sampler:
 
     def forward(self, tokens: Ints, cache: Floats, start: int) -> Floats:
         """Read tokens at positions from `start` on, add them to the cache, and give the next token's logits."""
-        heads, groups, channels = self.network.heads, self.network.kv_heads, self.network.channels
+        heads = self.network.heads
+        groups = self.network.kv_heads
+        channels = self.network.channels
         rows, length = tokens.shape
         end = start + length
         x = self.embedding[tokens.ravel()]
         for layer, (qkv, out, up, down) in enumerate(self.network.blocks):
             h = times(norm(x), qkv).reshape(rows, length, -1, channels)
             h.view(np.complex128)[:, :, : heads + groups] *= self.turns[start:end]  # rotary positions
-            h = h.transpose(0, 2, 1, 3)
+            h = h.transpose(0, 2, 1, 3)  # row, head, position, channel
             cache[:rows, layer, :, start:end] = h[:, heads:]
-            keys, values = cache[:rows, layer, :groups, :end], cache[:rows, layer, groups:, :end]
+            keys = cache[:rows, layer, :groups, :end]
+            values = cache[:rows, layer, groups:, :end]
             if layer == len(self.network.blocks) - 1:  # from here on, only the last position matters
-                h, x, length = h[:, :, -1:], x[length - 1 :: length], 1
-            scores = h[:, :heads].reshape(rows, groups, -1, channels) @ keys.swapaxes(2, 3)
+                h = h[:, :, -1:]
+                x = x[length - 1 :: length]
+                length = 1
+            queries = h[:, :heads].reshape(rows, groups, -1, channels)
+            scores = queries @ keys.swapaxes(2, 3)
             if length > 1:  # no token may look ahead
-                scores += np.tile(np.triu(np.full((length, end), -np.inf), start + 1), (heads // groups, 1))
+                later = np.triu(np.full((length, end), -np.inf), start + 1)
+                scores += np.tile(later, (heads // groups, 1))
             seen = (softmax(scores, channels**0.5) @ values).reshape(rows, heads, length, -1)
             x = x + times(seen.swapaxes(1, 2).reshape(x.shape), out)
             h = times(norm(x), up)
@@ -74,12 +82,14 @@ class Sampler:
         replies = np.full(draws.shape, END)
         live = np.arange(len(queries))  # the samples that have not ended
         tokens, row_of = np.unique(queries, axis=0, return_inverse=True)
-        row_of, start = row_of.ravel(), 0
+        row_of = row_of.ravel()  # each live sample's row of the cache
+        start = 0
         cache = self.new_cache(len(queries), queries.shape[1] + 2)
         for step in range(draws.shape[1]):
             bounds = softmax(self.forward(tokens, cache, start), temperature).cumsum(-1)
             start += tokens.shape[1]
-            replies[live, step] = chosen = (bounds[row_of, :-1] <= draws[live, step, None]).sum(-1)
+            chosen = (bounds[row_of, :-1] <= draws[live, step, None]).sum(-1)
+            replies[live, step] = chosen
             going = chosen != END
             if not going.any():
                 break
@@ -90,8 +100,10 @@ class Sampler:
             seats = seats_for(parents)
             moved = seats != parents
             cache[seats[moved], :, :, :start] = cache[parents[moved], :, :, :start]
-            tokens, row_of = added[np.argsort(seats), None], seats[fork_of]
+            tokens = added[np.argsort(seats), None]
+            row_of = seats[fork_of]
             if start == cache.shape[3]:
-                full, cache = cache, self.new_cache(len(live), start + 24)
+                full = cache
+                cache = self.new_cache(len(live), start + 24)
                 cache[: len(seats), :, :, :start] = full[: len(seats)]
         return replies

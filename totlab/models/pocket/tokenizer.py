@@ -33,7 +33,8 @@ def written(piece: str, after: str) -> str:
 @lru_cache(maxsize=4096)  # in training, each text is read several times
 def pieces_of(text: str, pattern: str) -> tuple[str, ...]:
     """The pieces of a text, whether or not the vocabulary has them. The pattern finds a space, if any, and a piece."""
-    pieces, before = [], ""
+    pieces = []
+    before = ""
     for gap, piece in re.findall(pattern, text, re.DOTALL):
         usual = usual_gap(before, piece)
         if gap and not usual:

@@ -46,7 +46,8 @@ def angles(length: int, channels: int) -> Floats:
 def rotate(x: Floats) -> Floats:
     """Rotary positions: turn each pair of channels by its angle, so that a dot product depends on distance."""
     angle = angles(*x.shape)
-    first, second = x[:, 0::2], x[:, 1::2]
+    first = x[:, 0::2]
+    second = x[:, 1::2]
     turned = np.empty_like(x)
     turned[:, 0::2] = first * np.cos(angle) - second * np.sin(angle)
     turned[:, 1::2] = first * np.sin(angle) + second * np.cos(angle)
@@ -72,7 +73,9 @@ class Transformer:
         def matrix(name: str) -> Floats:
             return np.ascontiguousarray(weights[f"{name}.weight"].T, np.float64)  # PyTorch stores them transposed
 
-        self.heads, self.kv_heads, self.channels = heads, kv_heads, width // heads
+        self.heads = heads
+        self.kv_heads = kv_heads
+        self.channels = width // heads
         self.embedding = weights["embedding.weight"].astype(np.float64)  # a row for each token of the vocabulary
         self.blocks = [Block(*(matrix(f"blocks.{i}.{name}") for name in Block._fields)) for i in range(layers)]
         self.head = matrix("head")  # the output layer: a column for each token that it can write
@@ -88,7 +91,9 @@ class Transformer:
     def attention(self, x: Floats, block: Block) -> Floats:
         """Each head has its own queries. Several heads share one set of keys and values, which saves memory."""
         parts = np.hsplit(x @ block.qkv, self.heads + 2 * self.kv_heads)
-        queries, keys, values = parts[: self.heads], parts[self.heads : -self.kv_heads], parts[-self.kv_heads :]
+        queries = parts[: self.heads]
+        keys = parts[self.heads : -self.kv_heads]
+        values = parts[-self.kv_heads :]
         sharing = self.heads // self.kv_heads
         results = [attend(query, keys[i // sharing], values[i // sharing]) for i, query in enumerate(queries)]
         return np.hstack(results) @ block.out

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...parsing.wordings import plain
-from ...support.downloads import Pinned
+from ...support.downloads import GitHubFiles
 from ...support.files import read_json
 from ...thinking import is_cut_off, visible
 
@@ -16,7 +16,7 @@ CHECKSUMS = {
     "LICENSE": "86bbb73e855821d7c401912fd4bf82e34313e6e3b6fd6f909f2b6cc9e209a53b",
     TEST: "3730d312f6e3440559ace48831e51066acaca737f6eabec99bccb9e4b3c39d14",
 }
-FILES = Pinned("gsm8k", "openai/grade-school-math", "3101c7d5072418e28b9008a6636bde82a006892c", CHECKSUMS)
+FILES = GitHubFiles("gsm8k", "openai/grade-school-math", "3101c7d5072418e28b9008a6636bde82a006892c", CHECKSUMS)
 NUMBER = re.compile(r"(?<![\w.)])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?(?:/\d+)?", re.ASCII)
 LABEL = re.compile(r"(?im)\banswer\W{0,3}(?:is\b|:)|####(?= *[-$\d][\d,.]*\s*$)|\\boxed")
 
