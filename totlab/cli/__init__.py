@@ -16,6 +16,7 @@ COMMANDS = {
     "lab": "open the course in JupyterLab",
     "solve": "solve one puzzle",
     "bench": "compare the methods on many puzzles",
+    "serve": "put a model behind an OpenAI-style chat API, on this machine",
     "fetch": "download the paper's logs (12 MB) and GSM8K's test problems (1 MB)",
     "grade": "grade a class's exercises; this runs the students' code",
 }

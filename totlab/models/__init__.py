@@ -16,13 +16,20 @@ from .usage import Price, Usage
 if TYPE_CHECKING:
     from .chat import PRICES, PRICES_DATE, ChatModel
     from .pocket import PocketModel
+    from .serving import serve
 
 __all__ = [
     "PRICES", "PRICES_DATE", "ChatModel", "Model", "PocketModel", "Price", "RecordedModel", "Usage",
-    "begun", "connect", "load_model", "save_recording",
+    "begun", "connect", "load_model", "save_recording", "serve",
 ]  # fmt: skip
 
-BACK_END_OF = {"PRICES": ".chat", "PRICES_DATE": ".chat", "ChatModel": ".chat", "PocketModel": ".pocket"}
+BACK_END_OF = {
+    "PRICES": ".chat",
+    "PRICES_DATE": ".chat",
+    "ChatModel": ".chat",
+    "PocketModel": ".pocket",
+    "serve": ".serving",
+}
 
 
 def __getattr__(name: str) -> Any:
