@@ -17,6 +17,7 @@ dependencies:
   - networkx=3.7
   - numpy=2.5
   - openai=2.29
+  - packaging
   - platformdirs
   - pooch
   - pytest=9.1

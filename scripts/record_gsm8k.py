@@ -48,7 +48,7 @@ def main() -> None:
     model, problems = load_model(f"hf-int8:{GRANITE}"), gsm8k.held_out_puzzles()
     rows = [row for first in range(0, 300, 20) for row in sampled(model, problems[first : first + 20])]
     table = {name: np.array([[sample[name] for sample in row] for row in rows]) for name in rows[0][0]}
-    table["prompt_tokens"] = [len(model._encode(gsm8k.cot_prompt(problem))) for problem in problems]
+    table["prompt_tokens"] = [model.prompt_tokens(gsm8k.cot_prompt(problem)) for problem in problems]
     table["steps"] = [entry["answer"].count("\n") for _, entry in read_json(gsm8k.FILES.locate(TEST))[160:460]]
     both = np.concatenate([table["states"], table["half_states"]]).reshape(4800, -1).astype("f4")
     table["centre"], table["scale"] = centre, scale = both.mean(0), both.std(0) / 20
@@ -65,7 +65,7 @@ def main() -> None:
     prompts = [gsm8k.io_prompt(problem) for problem in problems]
     asked = list(zip(problems, prompts, model(prompts, n=8, stop="\n", max_tokens=32)))
     table["io_right"] = [[not is_cut_off(r) and read(f"Answer: {r}") == p.key for r in row] for p, _, row in asked]
-    table["io_tokens"] = [[len(model._encode(q)) + model.count_tokens(r) + 1 for r in row] for _, q, row in asked]
+    table["io_tokens"] = [[model.prompt_tokens(q) + model.count_tokens(r) + 1 for r in row] for _, q, row in asked]
     folds = [verifiers(np.arange(300) % 5 != fold) for fold in range(5)]
     trials = compare({"beam": search}, model, problems[:100], gsm8k, at_once=100)["beam"].trials
     table |= {"beam_right": [t.solved for t in trials], "beam_tokens": [t.tokens for t in trials]}

@@ -150,7 +150,7 @@ def test_an_instructor_records_once_and_a_class_replays(serve, monkeypatch, reco
         (lambda text: text.replace('"openai:m"', "null"), "not a whole totlab recording"),
         (lambda text: text.replace("0.7", "null"), "not a whole totlab recording"),
         (lambda text: "[1]", "not a whole totlab recording"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "recording format 2"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "recording format 3"),
         (lambda text: text, "a recording of openai:m, not of pocket"),
     ],
 )

@@ -69,6 +69,10 @@ class Model:
         self._count(replies)
         return [[reply.as_text() for reply in row] for row in replies]
 
+    def log_probability(self, texts: Sequence[str]) -> list[float]:
+        """How likely each plain text is. Only some models can say: see `scores.py`."""
+        raise InputError(f"{self.name} has no log_probability. Use an hf: or hf-int8: model, or a recording of one.")
+
     def uncached_replies(self, requests: list[Request], settings: Settings) -> list[Reply]:
         """Replies for a dry run, which are not kept in memory, counted or recorded."""
         replies = dict(self._generate(requests, settings))

@@ -54,6 +54,10 @@ class FunctionModel(Model):
         usual = {name: value for name, value in settings.items() if name in Settings._fields}
         return super().__call__(prompts, n, **usual)
 
+    def log_probability(self, texts: Sequence[str]) -> list[float]:
+        own = getattr(self.function, "log_probability", super().log_probability)
+        return own(texts)
+
     def __getattr__(self, name: str) -> Any:
         """Whatever else the function has, such as `probability`."""
         return getattr(vars(self).get("function"), name)

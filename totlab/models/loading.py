@@ -16,7 +16,7 @@ from .recording import PRETRAINED, RecordedModel, record
 
 HERE = Path(__file__).parent
 WEIGHTS = {path.stem: path for path in HERE.glob("pocket/weights/*.safetensors")}
-RECORDINGS = {path.stem: path for path in HERE.glob("recordings/*.json")}
+RECORDINGS = {path.name.partition(".")[0]: path for path in HERE.glob("recordings/[!.]*.json*")}
 PICKLES = (".pt", ".pth", ".ckpt", ".bin", ".pkl")
 CONNECTIONS: list[Callable[[], Model]] = []  # the last makes the model that `connect` last reached
 
@@ -64,7 +64,7 @@ def model_named(name: str) -> Model:
         from .pocket import PocketModel
 
         return PocketModel(WEIGHTS.get(name, name), name)
-    if name in RECORDINGS or name.lower().endswith(".json"):
+    if name in RECORDINGS or name.lower().endswith((".json", ".json.gz")):
         return RecordedModel(RECORDINGS.get(name, name))
     if name.lower().endswith(PICKLES):
         raise InputError(f"{name} looks like a pickle, which can run code when loaded. totlab reads only .safetensors.")

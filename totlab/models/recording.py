@@ -1,7 +1,12 @@
-"""Recordings: a model's real replies in a readable JSON file, which replays with no server."""
+"""Recordings: a model's real replies and scores in a JSON file, which replays with no server.
 
+A file whose name ends in .gz is compressed. Any other is laid out to be read.
+"""
+
+import gzip
 import json
 import os
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
@@ -14,10 +19,13 @@ from ..support.files import write_whole
 from .base import Model
 from .function import FunctionModel
 from .replies import Reply, Request, Settings, is_void
+from .scores import Score, ScoringModel, rows_of, scores_from
 
 FORMAT = "totlab recording"
-VERSION = 1
+VERSION = 2  # format 1 is the same, with no scores
 PRETRAINED = ("hf:", "hf-int8:")  # how the names of the models that run in this process begin
+
+Replies = dict[Settings, dict[Request, Reply]]
 
 
 def reply_from(entry: dict[str, Any]) -> Reply:
@@ -33,54 +41,97 @@ def reply_from(entry: dict[str, Any]) -> Reply:
 
 
 def entry_of(sample: int, reply: Reply) -> dict[str, Any]:
-    entry = {"sample": sample, "text": reply.text.split("\n")}
-    entry |= {"prompt_tokens": reply.prompt_tokens, "completion_tokens": reply.completion_tokens, "flaw": reply.flaw}
+    entry = {
+        "sample": sample,
+        "text": reply.text.split("\n"),
+        "prompt_tokens": reply.prompt_tokens,
+        "completion_tokens": reply.completion_tokens,
+        "flaw": reply.flaw,
+    }
     if reply.thinking or reply.thinking_tokens:
-        entry |= {"thinking": reply.thinking.split("\n"), "thinking_tokens": reply.thinking_tokens}
+        entry["thinking"] = reply.thinking.split("\n")
+        entry["thinking_tokens"] = reply.thinking_tokens
     return entry
 
 
-def calls_of(settings: Settings, replies: dict[Request, Reply]) -> list[dict[str, Any]]:
-    entries = defaultdict(list)
-    for request, reply in sorted(replies.items()):
-        entries[request.prompt].append(entry_of(request.sample, reply))
-    return [{"prompt": prompt.split("\n"), **settings._asdict(), "replies": entries[prompt]} for prompt in entries]
+def replies_from(calls: list[dict[str, Any]]) -> Replies:
+    replies: Replies = defaultdict(dict)
+    for call in calls:
+        settings = Settings(float(call["temperature"]), call["max_tokens"], tuple(call["stop"]), call["seed"])
+        prompt = "\n".join(call["prompt"])
+        for entry in call["replies"]:
+            replies[settings][Request(prompt, entry["sample"])] = reply_from(entry)
+    return replies
 
 
-class RecordedModel(Model):
+def calls_of(replies: Replies) -> list[dict[str, Any]]:
+    """One call for each prompt and its settings."""
+    calls = []
+    for settings, answered in replies.items():
+        entries = defaultdict(list)
+        for request, reply in sorted(answered.items()):
+            entries[request.prompt].append(entry_of(request.sample, reply))
+        for prompt in entries:
+            calls.append({"prompt": prompt.split("\n"), **settings._asdict(), "replies": entries[prompt]})
+    return calls
+
+
+def read_file(path: Path) -> Any:
+    content = path.read_bytes()
+    if path.suffix.lower() == ".gz":
+        content = gzip.decompress(content)
+    return json.loads(content)
+
+
+def write_file(path: Path, data: dict[str, Any]) -> None:
+    if path.suffix.lower() == ".gz":
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=int)
+        write_whole(path, gzip.compress(text.encode(), compresslevel=6, mtime=0))
+    else:
+        text = json.dumps(data, ensure_ascii=False, indent=1, default=int)
+        write_whole(path, f"{text}\n".encode())
+
+
+class RecordedModel(ScoringModel):
     """Replays a recording. It has only the prompts and settings that were recorded, and says so when asked for more."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser()
-        self._replies: dict[Settings, dict[Request, Reply]] = defaultdict(dict)
         try:
-            data = json.loads(self.path.read_bytes())
-            if data["format"] == FORMAT and data["version"] != VERSION:
-                raise InputError(f"{path} has recording format {data['version']!r}; this totlab reads {VERSION}.")
+            data = read_file(self.path)
+            if data["format"] == FORMAT and data["version"] not in (1, VERSION):
+                raise InputError(f"{path} has recording format {data['version']!r}; this totlab reads 1 and {VERSION}.")
             self.model: str = data["model"]
             self.date: str = data["date"]
             self.note: str = data["note"]
             super().__init__(f"{self.model.removeprefix('openai:')} (recorded {self.date})")
             self.remote = bool(data["remote"])
             self.paid = self.remote and not self.model.startswith(PRETRAINED)
-            for call in data["calls"]:
-                settings = Settings(float(call["temperature"]), call["max_tokens"], tuple(call["stop"]), call["seed"])
-                for reply in call["replies"]:
-                    self._replies[settings][Request("\n".join(call["prompt"]), reply["sample"])] = reply_from(reply)
+            self.recorded_replies = replies_from(data["calls"])
+            self.recorded_scores = scores_from(data.get("scores", []))
         except InputError:
             raise
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise InputError(f"{path} is not a whole gzip file ({error}).") from None
         except OSError as error:
             raise InputError(f"Cannot read the recording {self.path.resolve()}: {error.strerror}.") from None
         except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
             raise InputError(f"{path} is not a whole totlab recording ({type(error).__name__}: {error}).") from None
 
     def _generate(self, requests: list[Request], settings: Settings) -> Iterator[tuple[Request, Reply]]:
-        replies = self._replies.get(settings, {})
+        replies = self.recorded_replies.get(settings, {})
         for request in requests:
             if request not in replies:
                 lack = self._missing(request, settings)
                 raise InputError(f"The recording {self.path.name} lacks {lack}. {self._advice()}")
             yield request, replies[request]
+
+    def _score(self, texts: list[str]) -> Iterator[tuple[str, Score]]:
+        for text in texts:
+            if text not in self.recorded_scores:
+                lack = f"the log-probability of the text that ends {text[-60:]!r}"
+                raise InputError(f"The recording {self.path.name} lacks {lack}. {self._advice()}")
+            yield text, self.recorded_scores[text]
 
     def _advice(self) -> str:
         advice = "A recording cannot give new replies. Go back to the inputs and settings that were recorded, or "
@@ -93,7 +144,8 @@ class RecordedModel(Model):
 
     def _missing(self, request: Request, settings: Settings) -> str:
         prompt = f"the prompt that ends {request.prompt[-60:]!r}"
-        known = [other for other, replies in self._replies.items() if Request(request.prompt, 0) in replies]
+        first_sample = Request(request.prompt, 0)
+        known = [other for other, replies in self.recorded_replies.items() if first_sample in replies]
         if settings in known:
             return f"sample {request.sample + 1} of {prompt}"
         if known:
@@ -103,7 +155,7 @@ class RecordedModel(Model):
         return prompt
 
 
-def merge(model: Model, recorded: dict[Settings, dict[Request, Reply]], name: str) -> None:
+def merge(model: Model, recorded: Replies, name: str) -> None:
     """Add a model's replies to those of a file. One that is there stays, unless it is empty or refused."""
     for settings, replies in model.known_replies.copy().items():  # copies, since another thread may be adding to them
         for request, reply in replies.copy().items():
@@ -117,8 +169,44 @@ def merge(model: Model, recorded: dict[Settings, dict[Request, Reply]], name: st
                 model.notify(f"{name} keeps its earlier, different reply to a prompt. {advice}", once=True)
 
 
+def merge_scores(model: ScoringModel, recorded: dict[str, Score], name: str) -> None:
+    """Add a model's scores to those of a file. One that is there stays."""
+    for text, score in model.known_scores.copy().items():
+        if recorded.setdefault(text, score) != score:
+            advice = "A replay may go another way than this run. To record afresh, delete the file."
+            model.notify(f"{name} keeps its earlier, different log-probability for a text. {advice}", once=True)
+
+
+def add_to_file(model: Model, path: Path, note: str) -> None:
+    replies: Replies = defaultdict(dict)
+    scores: dict[str, Score] = {}
+    day = date.today().isoformat()
+    if path.exists():
+        old = RecordedModel(path)
+        if old.model != model.name:
+            raise InputError(f"{path} is a recording of {old.model}, not of {model.name}. Name another file.")
+        replies = old.recorded_replies
+        scores = old.recorded_scores
+        day = old.date
+        note = note or old.note
+    merge(model, replies, path.name)
+    if isinstance(model, ScoringModel):
+        merge_scores(model, scores, path.name)
+    data = {
+        "format": FORMAT,
+        "version": VERSION,
+        "model": model.name,
+        "remote": model.remote,
+        "date": day,
+        "note": note,
+        "calls": calls_of(replies),
+        "scores": rows_of(scores),
+    }
+    write_file(path, data)
+
+
 def save_recording(model: Model, path: str | os.PathLike[str], note: str = "") -> None:
-    """Write every reply that a model has given. A recording of the same model that is already there is added to."""
+    """Write every reply and score that a model has given. A recording of the same model at `path` is added to."""
     from filelock import FileLock
 
     if not isinstance(model, Model) or isinstance(model, FunctionModel):
@@ -127,15 +215,7 @@ def save_recording(model: Model, path: str | os.PathLike[str], note: str = "") -
     path = Path(path).expanduser().resolve()
     try:
         with FileLock(path.with_name(f".{path.name}.lock")):  # another kernel may be adding to the same file
-            old = RecordedModel(path) if path.exists() else None
-            if old and old.model != model.name:
-                raise InputError(f"{path} is a recording of {old.model}, not of {model.name}. Name another file.")
-            merge(model, recorded := old._replies if old else defaultdict(dict), path.name)
-            data = {"format": FORMAT, "version": VERSION, "model": model.name, "remote": model.remote}
-            data["date"] = old.date if old else date.today().isoformat()
-            data["note"] = note or (old.note if old else "")
-            data["calls"] = [call for settings, replies in recorded.items() for call in calls_of(settings, replies)]
-            write_whole(path, f"{json.dumps(data, ensure_ascii=False, indent=1, default=int)}\n".encode())
+            add_to_file(model, path, note)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 

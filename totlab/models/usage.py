@@ -76,6 +76,7 @@ def spending(usage: Usage, model_name: str) -> str:
 class Meter(NamedTuple):
     calls: list[Usage]
     stand_in: Callable[..., list[list[str]]] | None  # in a dry run, what answers in the place of every model
+    beginnings: dict[str, set[tuple[str, ...]]]  # for each model, those that `log_probability` has charged for
 
 
 # The open meters of each greenlet. Every thread is one, and so is every trial that takes turns with others.
@@ -87,7 +88,7 @@ def metered(stand_in: Callable[..., list[list[str]]] | None = None) -> Iterator[
     """Collect the usage of every model that is called within. With a `stand_in`, the calls go to that instead."""
     owner = getcurrent()
     meters = METERS.setdefault(owner, [])
-    meters.append(Meter([], stand_in))
+    meters.append(Meter([], stand_in, {}))
     try:
         yield meters[-1].calls
     finally:
@@ -129,3 +130,14 @@ def charge(usage: Usage) -> None:
     if not any(meter.stand_in for meter in meters):
         for meter in meters:
             meter.calls.append(usage)
+
+
+def charge_beginnings(model_name: str, asked: set[tuple[str, ...]]) -> int:
+    """Charge each meter a token for each beginning that is new to it. Returns the most that any was charged."""
+    counts = []
+    for meter in meters_here():
+        seen = meter.beginnings.setdefault(model_name, set())
+        counts.append(len(asked - seen))
+        meter.calls.append(Usage(prompt_tokens=counts[-1]))
+        seen.update(asked)
+    return max(counts, default=len(asked))

@@ -99,7 +99,6 @@ def test_a_trace_covers_its_whole_reply_however_that_ended(name, stop_length):
     assert reply and kept.tokens == read.tokens == list(reply)
     assert np.allclose(kept.log_probabilities, read.log_probabilities, atol=1e-3)
     assert np.allclose(kept.states, read.states, atol=1e-2)
-    assert (model.trace(PROMPTS[0], reply) is kept) == (stop_length == 1)  # only that one needs no second pass
 
 
 def test_traces_odds_and_probabilities_agree(name):
@@ -125,7 +124,7 @@ def test_eight_bits_stay_close(name):
 
 def test_an_interrupt_keeps_finished_replies_and_other_weights_do_not_get_them(name, tmp_path, monkeypatch):
     model = load_model(name)
-    model.memory, write, calls = 1, model._write, []
+    model.memory, write, calls = 1, model._write_batch, []
 
     def interrupted(*arguments):
         calls.append(arguments)
@@ -133,7 +132,7 @@ def test_an_interrupt_keeps_finished_replies_and_other_weights_do_not_get_them(n
             raise KeyboardInterrupt
         return write(*arguments)
 
-    monkeypatch.setattr(model, "_write", interrupted)
+    monkeypatch.setattr(model, "_write_batch", interrupted)
     with pytest.raises(KeyboardInterrupt):
         model(PROMPTS, max_tokens=5)
     again = load_model(name)

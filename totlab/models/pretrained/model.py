@@ -1,102 +1,84 @@
 """A chat model from the Hugging Face Hub or a folder, behind the usual call."""
 
-import ctypes
-import hashlib
 import math
+import threading
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import chain
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-import torch
-from huggingface_hub import get_hf_file_metadata, hf_hub_url
-from tqdm import tqdm
-from transformers import AutoModelForCausalLM, AutoTokenizer, logging
+from torch import Tensor
 
 from ...errors import InputError, is_list_of
-from ...support.progress import progress
-from ..base import Model
-from ..disk_cache import Store, key_of
-from ..prompts import MARK
+from ..disk_cache import ScoreStore, Store, key_of
 from ..replies import Reply, Request, Settings, cut_at_stop, without_thinking
-from ..sampling import draws
+from ..sampling import Floats, draws
+from ..scores import DECIMALS, Score, ScoringModel
 from ..usage import Usage, charge
-from . import REVISIONS
-from .decoding import Batch, Trace, decode
-from .linear import Int8, Packed, replace_linear_layers
+from .download import fingerprint, folder_of
+from .network import device_named, load_network, load_tokenizer, precision, reader_for, release_memory
+from .pace import Step, with_progress
+from .reader import Reader, Tokens
+from .text import ChatTokenizer, Prompt
+from .writing import Sample, only, write
 
-Encoded = dict[str, list[int]]  # each prompt's tokens
 LONG_CALL = 2000  # tokens that may be written, from which a call shows its progress
-TRACED_TOKENS = 50_000  # the latest tokens written keep their traces, which then need no second pass
+TOKENIZED_AT_ONCE = 10_000  # texts
 
 
-def from_pretrained(kind: Any, source: str, **options: Any) -> Any:
-    """Load from the disk if it is all there, and else download. Code in the model's repository is never run."""
-    options |= {"revision": REVISIONS.get(source, "main"), "trust_remote_code": False}
-    with suppress(Exception):
-        return kind.from_pretrained(source, local_files_only=True, **options)
-    try:
-        if not Path(source).is_dir():  # this fails at once, where the download would try again for a minute
-            get_hf_file_metadata(hf_hub_url(source, "config.json", revision=options["revision"]))
-        return kind.from_pretrained(source, **options)
-    except Exception as error:  # four libraries may raise it, each with classes of its own
-        cause = str(error).strip().partition("\n")[0][:200]
-        raise InputError(
-            f"Cannot load {source}. Check the id on huggingface.co and your connection, or name a folder that has a "
-            f"model in safetensors, with no code of its own. ({cause})"
-        ) from None
+class Trace(NamedTuple):
+    """What went on inside the model, with one entry for each token of a reply."""
+
+    tokens: list[str]
+    log_probabilities: Floats  # at temperature 1. Their sum is the reply's log-probability.
+    states: Floats  # the hidden state once the token has been read
 
 
-def release_memory() -> None:
-    """Linux's C library keeps freed memory, and batches of many sizes would pile up gigabytes of it."""
-    with suppress(AttributeError, OSError):
-        ctypes.CDLL("libc.so.6").malloc_trim(0)
+class PretrainedModel(ScoringModel):
+    """`hf:<id or folder>` computes in float32. `hf-int8:` rounds to bytes, and runs on the CPU."""
 
+    memory = 1.2e9  # bytes of keys and values, for a batch and for what is kept between calls
 
-class PretrainedModel(Model):
-    """`hf:<id or folder>` computes in float32, on a GPU if there is one. `hf-int8:` rounds to bytes, on the CPU."""
-
-    memory = 1.2e9  # bytes of keys and values in one batch
-
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, device: str | None = None) -> None:
         super().__init__(name)
-        prefix, _, source = name.partition(":")
-        int8, x86 = prefix == "hf-int8", torch.backends.mkl.is_available()
-        if int8 and not (x86 and hasattr(torch.ops.quantized, "linear_prepack")):
-            raise InputError(f"hf-int8: needs an x86 processor and PyTorch's quantized kernels. Use hf:{source}.")
-        folder = Path(source).expanduser()
-        source = str(folder.resolve()) if source and folder.is_dir() else source
-        logging.disable_progress_bar()  # the download of the weights has its own
-        self.tokenizer = from_pretrained(AutoTokenizer, source)
+        kind, _, source = name.partition(":")
+        int8 = kind == "hf-int8"
+        self.device = device_named(device, int8)
+        folder = folder_of(source)
+        self.tokenizer = load_tokenizer(folder)
         if not self.tokenizer.chat_template:
             raise InputError(f"{source} has no chat template. Choose a chat model; many have Instruct in their names.")
-        options = {"dtype": torch.float32, "use_safetensors": True, "tqdm_class": tqdm}
-        self.network = from_pretrained(AutoModelForCausalLM, source, **options)
-        sample = torch.cat([weights.detach().flatten()[::101] for weights in self.network.parameters()])
-        self._identity = name, self.tokenizer.chat_template, hashlib.sha256(sample.numpy().tobytes()).hexdigest()
-        if not int8 and (gpu := torch.accelerator.current_accelerator(check_available=True)):
-            self.network.to(gpu)
-        elif x86:
-            replace_linear_layers(self.network, Int8 if int8 else Packed)
+        self.network = load_network(folder, int8, self.device)
         self.config = self.network.config.get_text_config()
-        self.layer = 2 * self.config.num_hidden_layers // 3  # whose hidden states `trace` gives
-        self._end_tokens = {self.tokenizer.eos_token_id, *np.ravel(self.network.generation_config.eos_token_id)}
-        self._store = Store(self.notify)
-        self._traces: dict[tuple[int, str, str], Trace] = {}
+        self.context: int = getattr(self.config, "max_position_embeddings", 10**6)  # tokens in the longest text
+        end_tokens = {self.tokenizer.eos_token_id, *np.ravel(self.network.generation_config.eos_token_id).tolist()}
+        self._text = ChatTokenizer(self.tokenizer, end_tokens)
+        sample = [len(self.tokenizer) * tenth // 10 for tenth in (1, 2, 3, 4)]
+        self.reader = reader_for(self.network, name, sample, int8, self.memory)
+        self.layer = self.reader.layer  # whose hidden states `trace` gives
+        self._identity = precision(int8), fingerprint(folder)
+        self._replies_on_disk = Store(self.notify)
+        self._scores_on_disk = ScoreStore(self.notify)
+        self._lock = threading.RLock()  # the reader serves one batch at a time
 
     def count_tokens(self, text: str) -> int:
-        return len(self._tokens(text))
+        return len(self._text.encode(text))
 
-    @torch.inference_mode()
+    def prompt_tokens(self, prompt: str) -> int:
+        """The length of a prompt within the chat template."""
+        return len(self._text.prompt(prompt).tokens)
+
     def odds(self, prompt: str, temperature: float = 1.0) -> dict[str, float]:
         """The probability of each token coming next, likeliest first. Use `begun` to give part of a reply."""
-        logits = Batch(self.network, self.layer, [self._encode(prompt)], 1, 0).logits[0, -1].cpu().double()
-        chances, tokens = (logits / max(temperature, 1e-30)).softmax(0).sort(descending=True)
-        odds: dict[str, float] = {}
-        for text, chance in zip(self._texts(tokens.tolist()), chances.tolist()):
-            odds[text] = odds.get(text, 0) + chance  # parts of characters all decode alike
+        rendered = self._prompt(prompt, may_think=False)
+        logits = self._logits_after(rendered)
+        if rendered.owes_space:
+            logits = only(logits, self._text.spaced_tokens)
+        chances = (logits / max(temperature, 1e-30)).softmax(0)
+        odds: dict[str, float] = defaultdict(float)
+        for text, chance in zip(self._text.vocabulary, chances.tolist()):
+            shown = text.removeprefix(" ") if rendered.owes_space else text
+            odds[shown] += chance  # parts of characters all decode alike
         return dict(sorted(odds.items(), key=lambda item: -item[1]))
 
     def probability(self, prompts: Sequence[str], word: str) -> list[float]:
@@ -104,102 +86,118 @@ class PretrainedModel(Model):
         if not is_list_of(str, prompts):
             raise InputError("probability takes a list of prompts.")
         chances = [math.exp(self.trace(prompt, word).log_probabilities.sum()) for prompt in prompts]
-        usage = Usage(sum(len(self._encode(prompt)) for prompt in prompts), len(prompts), len(prompts))
+        read = sum(self.prompt_tokens(prompt) for prompt in prompts)
+        usage = Usage(prompt_tokens=read, completion_tokens=len(prompts), fresh_tokens=len(prompts))
         self.usage += usage
         charge(usage)
         return chances
 
-    @torch.inference_mode()
     def trace(self, prompt: str, reply: str) -> Trace:
         """The log-probability of each token of a reply, and the hidden state after it."""
-        if known := self._traces.get((self.layer, prompt, reply)):
-            return known
-        if not (tokens := self._tokens(reply)):
+        rendered = self._prompt(prompt, may_think=False)
+        tokens = self._text.reply_tokens(rendered, reply)
+        if not tokens:
             return Trace([], np.zeros(0), np.zeros((0, self.config.hidden_size)))
-        batch = Batch(self.network, self.layer, [self._encode(prompt, len(tokens))], 1, len(tokens))
-        first = batch.logits[0]
-        batch.read([tokens], last=len(tokens))
-        scores = torch.cat([first, batch.logits[0, :-1]]).log_softmax(1)[range(len(tokens)), tokens]
-        return Trace(self._texts(tokens), scores.cpu().numpy(), batch.states[0].numpy())
+        self._require_room("The prompt and its reply have", len(rendered.tokens) + len(tokens))
+        with self._lock:
+            reading = self._ready_reader().trace(rendered.tokens, tokens)
+        texts = self._text.decode_each(tokens)
+        log_probabilities = np.array(reading.log_probabilities)
+        if rendered.owes_space:  # the space was given, so it is certain, and no part of the reply
+            spaced = self._logits_after(rendered).log_softmax(0)[self._text.spaced_tokens]
+            log_probabilities[0] -= spaced.logsumexp(0).item()
+            texts[0] = texts[0].removeprefix(" ")
+        return Trace(texts, log_probabilities, reading.states.numpy())
 
-    def _tokens(self, text: str) -> list[int]:
-        return self.tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False, verbose=False)
+    def _ready_reader(self) -> Reader:
+        """The reader, with the `memory` and `layer` that the user may have set."""
+        self.reader.memory = self.memory
+        self.reader.layer = self.layer
+        return self.reader
 
-    def _texts(self, tokens: list[int]) -> list[str]:
-        return self.tokenizer.decode([[token] for token in tokens]) if tokens else []
+    def _logits_after(self, prompt: Prompt) -> Tensor:
+        with self._lock, self._ready_reader().rows([prompt.tokens], samples=1, most=0) as rows:
+            return rows.logits[0].cpu().double()
 
-    def _room(self, prompt: list[int]) -> int:
-        return getattr(self.config, "max_position_embeddings", 10**6) - len(prompt)
-
-    def _encode(self, prompt: str, to_follow: int = 1) -> list[int]:
-        question, _, start = prompt.partition(MARK)
-        chat = self.tokenizer.apply_chat_template(
-            [{"role": "user", "content": question}], add_generation_prompt=True, tokenize=False, enable_thinking=False
-        )
-        tokens = self._tokens(chat + start)
-        if self._room(tokens) < to_follow:
+    def _require_room(self, subject: str, tokens: int, to_follow: int = 0) -> None:
+        if tokens + to_follow > self.context:
             raise InputError(
-                f"The prompt has {len(tokens):,} tokens, and {self.name} has room for {self._room([]):,} with the "
-                "reply. Shorten it."
+                f"{subject} {tokens:,} tokens, and {self.name} has room for {self.context:,} in all. Shorten the text."
             )
-        return tokens
+
+    def _prompt(self, prompt: str, may_think: bool = True) -> Prompt:
+        rendered = self._text.prompt(prompt, may_think)
+        if not rendered.tokens:
+            raise InputError(f"The prompt is empty, and the chat template of {self.name} adds nothing to it.")
+        self._require_room("The prompt has", len(rendered.tokens), to_follow=1)
+        return rendered
+
+    def _score(self, texts: list[str]) -> Iterator[tuple[str, Score]]:
+        texts = sorted(texts)  # so that texts that begin alike are in the same part
+        for first in range(0, len(texts), TOKENIZED_AT_ONCE):
+            yield from self._score_part(texts[first : first + TOKENIZED_AT_ONCE])
+
+    def _score_part(self, texts: list[str]) -> Iterator[tuple[str, Score]]:
+        """A score is stored by its tokens, and rounded, so that every run that shares a cache gets the same one."""
+        encoded = self._text.plain(texts)
+        self._require_room("A text has", max(len(tokens) for tokens, _ in encoded))
+        keys = [key_of([self._identity, tokens]) for tokens, _ in encoded]
+        known = self._scores_on_disk.get(keys)
+        missing = {key: tokens for key, (tokens, _) in zip(keys, encoded) if key not in known and len(tokens) > 1}
+        missing_keys = list(missing)
+        with self._lock:
+            for batch in self._ready_reader().score(list(missing.values())):
+                scores = {missing_keys[place]: round(total, DECIMALS) for place, total in batch.items()}
+                self._scores_on_disk.put(scores)
+                known.update(scores)
+        for text, key, (tokens, read) in zip(texts, keys, encoded):
+            log_probability = known[key] if len(tokens) > 1 else 0.0
+            yield text, Score(log_probability, read)
 
     def _generate(self, requests: list[Request], settings: Settings) -> Iterator[tuple[Request, Reply]]:
-        keys = {request: key_of([self._identity, request, settings]) for request in requests}
-        stored = self._store.get(list(keys.values()))
-        yield from ((request, stored[key]) for request, key in keys.items() if key in stored)
-        missing = [request for request in requests if keys[request] not in stored]
-        encoded = {prompt: self._encode(prompt) for prompt in {request.prompt for request in missing}}
-        missing.sort(key=lambda request: (len(encoded[request.prompt]), request))
-        batches = self._batches(missing, encoded, settings.max_tokens)
-        written: Iterator[Any] = chain.from_iterable(self._write(batch, encoded, settings) for batch in batches)
-        if len(missing) * settings.max_tokens >= LONG_CALL:
-            written = progress(written, "Replies", len(missing))
-        for request, reply in written:
-            self._store.put({keys[request]: reply})
-            yield request, reply
-
-    def _batches(self, requests: list[Request], encoded: Encoded, most: int) -> Iterator[list[Request]]:
-        """Split requests, shortest first, so that each batch's keys and values fit in `memory`."""
-        heads = self.config.num_attention_heads
-        width = getattr(self.config, "head_dim", None) or self.config.hidden_size // heads
-        per_token = 8 * self.config.num_hidden_layers * getattr(self.config, "num_key_value_heads", heads) * width
-        batch: list[Request] = []
+        prompts = {prompt: self._prompt(prompt) for prompt in {request.prompt for request in requests}}
+        keys = {r: key_of([self._identity, prompts[r.prompt], r.sample, settings]) for r in requests}
+        stored = self._replies_on_disk.get(keys.values())
+        missing = []
         for request in requests:
-            size = (len(batch) + 1) * (len(encoded[request.prompt]) + most) * per_token
-            if batch and (size > self.memory or len(batch) == 192):
-                yield batch
-                batch = []
-            batch.append(request)
-        if batch:
-            yield batch
+            if keys[request] in stored:
+                yield request, stored[keys[request]]
+            else:
+                missing.append(request)
+        with self._lock:
+            steps = self._write(missing, prompts, settings)
+            if len(missing) * settings.max_tokens >= LONG_CALL:
+                steps = with_progress(steps, len(missing), settings.max_tokens)
+            for step in steps:
+                if step.ended:
+                    self._replies_on_disk.put({keys[request]: reply for request, reply in step.ended.items()})
+                yield from step.ended.items()
 
-    def _write(self, requests: list[Request], encoded: Encoded, settings: Settings) -> Iterator[tuple[Request, Reply]]:
+    def _write(self, requests: list[Request], rendered: dict[str, Prompt], settings: Settings) -> Iterator[Step]:
+        prompts = [rendered[request.prompt].tokens for request in requests]
+        for places in self._ready_reader().batches(prompts, min(settings.max_tokens, self.context)):
+            yield from self._write_batch([requests[place] for place in places], rendered, settings)
+
+    def _write_batch(self, requests: list[Request], rendered: dict[str, Prompt], settings: Settings) -> Iterator[Step]:
         release_memory()
-        prompts = [encoded[request.prompt] for request in requests]
-        limits = [min(settings.max_tokens, self._room(prompt)) for prompt in prompts]
-        noise = np.array([draws(p, settings.seed, r.sample, max(limits)) for p, r in zip(prompts, requests)])
+        prompts = [rendered[request.prompt] for request in requests]
+        samples = []
+        for request, prompt in zip(requests, prompts):
+            most = min(settings.max_tokens, self.context - len(prompt.tokens))
+            numbers = draws(prompt.tokens, settings.seed, request.sample, most)
+            samples.append(Sample(prompt.tokens, numbers, self._text.spaced_tokens if prompt.owes_space else None))
 
-        def reply_of(place: int, tokens: list[int]) -> Reply:
-            before = prompts[place][-4:]  # some tokenizers drop a space at the start of what they decode
-            lead, text = self.tokenizer.decode([before, before + tokens], skip_special_tokens=True)
-            return without_thinking(Reply(text[len(lead) :], len(prompts[place]), len(tokens)))
+        def has_ended(place: int, tokens: Tokens) -> bool:
+            if tokens[-1] in self._text.end_tokens:
+                return True
+            return any(stop in self._text.reply(prompts[place], tokens).text for stop in settings.stop)
 
-        def finished(place: int, tokens: list[int]) -> bool:
-            text = reply_of(place, tokens).text if settings.stop else ""
-            return tokens[-1] in self._end_tokens or any(stop in text for stop in settings.stop)
-
-        def ends(place: int, tokens: list[int]) -> bool:
-            return len(tokens) == limits[place] or finished(place, tokens)
-
-        rows = decode(self.network, self.layer, prompts, noise, settings.temperature, ends)
-        for place, tokens, scores, states in rows:
-            reply = reply_of(place, tokens)
-            flaw = "" if finished(place, tokens) else "cut off"
-            reply = without_thinking(reply._replace(text=cut_at_stop(reply.text, settings.stop), flaw=flaw))
-            trace = Trace(self._texts(tokens[:-1]), np.array(scores[:-1]), np.array(states))
-            if reply.text and "".join(trace.tokens) == reply.text:  # a limit or a stop may leave them unequal
-                self._traces[self.layer, requests[place].prompt, reply.text] = trace
-            while sum(len(trace.tokens) for trace in self._traces.values()) > TRACED_TOKENS:
-                del self._traces[next(iter(self._traces))]
-            yield requests[place], reply
+        going_on = len(samples)
+        for length, ended in enumerate(write(self.reader, samples, settings.temperature, has_ended), start=1):
+            replies = {}
+            for place, tokens in ended.items():
+                reply = self._text.reply(prompts[place], tokens, "" if has_ended(place, tokens) else "cut off")
+                text = cut_at_stop(reply.text, settings.stop)
+                replies[requests[place]] = without_thinking(reply._replace(text=text))
+            going_on -= len(ended)
+            yield Step(replies, going_on, length)

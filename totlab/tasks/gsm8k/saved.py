@@ -28,7 +28,8 @@ class RecordedExample(RecordedModel):
 
     def __init__(self) -> None:
         super().__init__(RECORDING)
-        pairs = {(r.prompt, reply.text) for row in self._replies.values() for r, reply in row.items() if reply.text}
+        rows = self.recorded_replies.values()
+        pairs = {(r.prompt, reply.text) for row in rows for r, reply in row.items() if reply.text}
         with np.load(TABLE) as arrays:
             self._states = dict(zip(sorted(pairs), arrays["example_states"], strict=True))
 

@@ -1,0 +1,118 @@
+"""Linear layers in 8 bits, each a small ONNX Runtime graph. Nearly all of a model's arithmetic is in them."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import onnxruntime
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+BLOCK = 64  # inputs that are mixed before they are rounded
+TINY = 1e-12  # the least scale, so that a row of zeros divides by something
+
+
+class Int8Linear(nn.Module):
+    """Inputs and weights rounded to bytes. Each row has its own scale, so that it does not depend on its batch.
+
+    A few inputs are far larger than the rest, which rounding would wipe out. Rotating both inputs and weights by a
+    Hadamard matrix spreads them out, and leaves the product the same (as in QuaRot, Ashkboos et al. 2024).
+    """
+
+    def __init__(self, layer: nn.Linear, largest: int) -> None:
+        super().__init__()
+        self.in_features = layer.in_features
+        self.bias = layer.bias
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = torch.get_num_threads()
+        options.enable_cpu_mem_arena = False  # or each layer would hold on to the memory of its largest batch
+        options.enable_mem_pattern = False
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # each layer has its own threads
+        graph = graph_of(layer.weight.detach(), largest)
+        self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+    def forward(self, x: Tensor) -> Tensor:
+        rows = x.numpy().reshape(-1, self.in_features)
+        [product] = self.session.run(["y"], {"x": rows})
+        y = torch.from_numpy(product.reshape(*x.shape[:-1], -1))
+        return y if self.bias is None else y.add_(self.bias)
+
+
+def rotation_for(inputs: int) -> Tensor:
+    """The largest Hadamard matrix, up to BLOCK, whose size divides the number of inputs."""
+    pair = torch.tensor([[1, 1], [1, -1]]) / 2**0.5
+    rotation = torch.ones(1, 1)
+    while len(rotation) < BLOCK and inputs % (2 * len(rotation)) == 0:
+        rotation = torch.kron(rotation, pair)
+    return rotation
+
+
+def rounded(weight: Tensor, rotation: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+    """The rotated weights as bytes, with a column for each output, and each column's scale."""
+    columns = []
+    scales = []
+    for part in weight.split(1024):  # a large layer is never all in float32
+        rotated = (part.float().reshape(-1, len(rotation)) @ rotation).view(part.shape)
+        scale = rotated.abs().amax(1) / largest + TINY
+        columns.append((rotated / scale[:, None]).round().to(torch.int8).T)
+        scales.append(scale)
+    return torch.cat(columns, dim=1), torch.cat(scales)
+
+
+def graph_of(weight: Tensor, largest: int) -> bytes:
+    """y = x @ weight.T, for any number of rows of x."""
+    outputs, inputs = weight.shape
+    rotation = rotation_for(inputs)
+    weight_bytes, weight_scales = rounded(weight, rotation, largest)
+    constants: dict[str, Any] = {
+        "block_shape": np.array([-1, len(rotation)], np.int64),
+        "row_shape": np.array([-1, inputs], np.int64),
+        "rotation": rotation.numpy(),
+        "tiny": np.array(TINY, np.float32),
+        "step": np.array(1 / 127, np.float32),
+        "zero": np.array(128, np.uint8),
+        "weight": weight_bytes.numpy(),
+        "weight_scales": weight_scales.numpy(),
+    }
+    steps = [
+        helper.make_node("Reshape", ["x", "block_shape"], ["blocks"]),
+        helper.make_node("MatMul", ["blocks", "rotation"], ["rotated_blocks"]),
+        helper.make_node("Reshape", ["rotated_blocks", "row_shape"], ["rotated"]),
+        helper.make_node("Abs", ["rotated"], ["sizes"]),
+        helper.make_node("ReduceMax", ["sizes"], ["largest"], axes=[1]),
+        helper.make_node("Max", ["largest", "tiny"], ["scales"]),
+        helper.make_node("Div", ["rotated", "scales"], ["scaled"]),
+        helper.make_node("QuantizeLinear", ["scaled", "step", "zero"], ["bytes"]),
+        helper.make_node(
+            "MatMulIntegerToFloat",
+            ["bytes", "weight", "step", "weight_scales", "zero"],
+            ["product"],
+            domain="com.microsoft",
+        ),
+        helper.make_node("Mul", ["product", "scales"], ["y"]),
+    ]
+    x = helper.make_tensor_value_info("x", TensorProto.FLOAT, ["rows", inputs])
+    y = helper.make_tensor_value_info("y", TensorProto.FLOAT, ["rows", outputs])
+    initializers = [numpy_helper.from_array(value, name) for name, value in constants.items()]
+    graph = helper.make_graph(steps, "linear", [x], [y], initializers)
+    operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+    return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
+
+
+@cache
+def largest_weight() -> int:
+    """127, or 63 on an x86 processor without VNNI, whose sums of two products overflow beyond that."""
+    inputs = 255  # odd, so that nothing is rotated and every product is as large as can be
+    layer = nn.Linear(inputs, 16, bias=False)
+    nn.init.ones_(layer.weight)
+    sums = Int8Linear(layer, 127)(torch.ones(1, inputs))
+    return 127 if torch.allclose(sums, torch.tensor(float(inputs)), rtol=0.001) else 63
+
+
+def round_linear_layers(network: nn.Module) -> None:
+    for name, child in network.named_children():
+        if type(child) is nn.Linear:
+            setattr(network, name, Int8Linear(child, largest_weight()))
+        else:
+            round_linear_layers(child)
