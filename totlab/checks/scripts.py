@@ -5,7 +5,9 @@ from random import Random
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
+from ..methods.checking import record_expansions
 from ..tree import Node
+from .trials import Trial
 
 VALUES = [0.0, 0.001, 0.1, 0.25, 0.3, 0.4999, 0.5, 0.55, 0.75, 1.0]
 MOST_CALLS = 200  # far more than any case needs, so that an endless loop ends
@@ -29,9 +31,11 @@ def some_flags(rng: Random, count: int) -> list[bool]:
 
 def some_tree(rng: Random, depth: int) -> dict[str, float]:
     """The values for a ScriptedTree, in which a node has up to four children."""
-    names, level = [], ["r"]
+    names = []
+    level = ["r"]
     for _ in range(depth):
-        level = [name + letter for name in level for letter in "abcd"[: rng.choice([0, 1, 1, 2, 2, 2, 3, 4])]]
+        widths = {name: rng.choice([0, 1, 1, 2, 2, 2, 3, 4]) for name in level}
+        level = [name + letter for name in level for letter in "abcd"[: widths[name]]]
         names += level
     return dict(zip(names, some_values(rng, len(names))))
 
@@ -71,7 +75,9 @@ class ScriptedTree:
     """
 
     def __init__(self, values: dict[str, float], scores: bool = True, alike: bool = False) -> None:
-        self.values, self.scores, self.alike = values, scores, alike
+        self.values = values
+        self.scores = scores
+        self.alike = alike
         self.root = Node("r")
         self.grown: list[list[str]] = []
         self.judged: list[list[str]] = []
@@ -85,6 +91,7 @@ class ScriptedTree:
         if self.alike:
             for child in children:
                 child.state = self.root.state
+        record_expansions(nodes)
         return children
 
     def evaluate(self, nodes: list[Node]) -> list[float]:
@@ -94,10 +101,10 @@ class ScriptedTree:
         return [self.values[name_in_tree(node)] for node in nodes]
 
     def grow_all(self) -> dict[str, Node]:
-        """Grow the whole tree, and return its nodes by name."""
+        """Grow the whole tree, and return its nodes by name. No leaf is expanded, so none is drawn as a dead end."""
         level = [self.root]
         while level:
-            level = self.generate(level)
+            level = self.generate([node for node in level if self.children(name_in_tree(node))])
         return {name_in_tree(node): node for node in self.root.walk()}
 
 
@@ -116,8 +123,11 @@ def name_in_tree(node: Node) -> str:
     return node.thought or "r"
 
 
-def name_of(node: object) -> object:
-    """The name of a node in a ScriptedTree, or None. A name is not a node, so anything else is described."""
+def search_on(tree: ScriptedTree, trial: Trial, **knobs: float) -> str | None:
+    """Run the learner's search, and name the node that it returns. Anything else but None is described."""
+    trial.given = f"the tree {tree.values} under 'r', " + ", ".join(f"{name}={knobs[name]}" for name in knobs)
+    trial.tree = tree.root
+    node = trial.call(tree.root, tree.generate, tree.evaluate, *knobs.values(), optional=True)
     if node is None:
         return None
     return name_in_tree(node) if isinstance(node, Node) else f"{node!r}, which is not a node"

@@ -16,12 +16,12 @@ def check_mismatch(mismatch: Function) -> None:
 
     def draw(rng: Random) -> Inputs:
         numbers = rng.sample([*range(14), 24, 100, 1000], 4)
-        words = [rng.choice(["{}", "{}", "({})"]).format(n) for n in rng.choices([0, *numbers], k=rng.randint(1, 6))]
+        used = rng.choices([0, *numbers], k=rng.randint(1, 6))
+        words = [rng.choice(["{}", "{}", "({})"]).format(number) for number in used]
         expression = rng.choice([" + ", "-", " - ", "*", " / ", "/", " × "]).join(words)
         ending = rng.choice(["", " = 24", "=24", " = 7", " = 4 * 6 = 24", " =", ".", " = 24\nSo 4 * 6"])
-        return tuple(rng.choices(numbers, k=rng.randint(1, 6))), rng.choice(
-            ["", "", " ", "Answer: "]
-        ) + expression + ending
+        puzzle = tuple(rng.choices(numbers, k=rng.randint(1, 6)))
+        return puzzle, rng.choice(["", "", " ", "Answer: "]) + expression + ending
 
     chosen = [
         Case(
@@ -45,7 +45,6 @@ def check_mismatch(mismatch: Function) -> None:
 
 def check_reheat(reheat: Function) -> None:
     def test(trial: Trial, odds: dict[str, float], temperature: float) -> None:
-        trial.given = f"{odds=}, {temperature=}"
         if temperature == 0:
             weights = {token: float(p == max(odds.values())) for token, p in odds.items()}
         else:
@@ -62,7 +61,6 @@ def check_reheat(reheat: Function) -> None:
         return {token: count / sum(counts) for token, count in zip(tokens, counts)}, temperature
 
     uneven = {"a": 0.2, "b": 0.8}
-    by_name = "The most likely token has the highest probability. With no `key`, `max` compares the tokens' names."
     chosen = [
         Case((uneven, 1), "At temperature 1 the probabilities stay as they are."),
         Case(({"a": 0.5, "b": 0.5}, 0.5), "The new probabilities must add up to 1."),
@@ -74,35 +72,51 @@ def check_reheat(reheat: Function) -> None:
         Case((uneven, 2), "The same rule holds above 1, where it brings the probabilities closer together."),
         Case(({"a": 0.499, "b": 0.501}, 0.01), "The same rule holds at every temperature above 0, however low."),
         Case((uneven, 0), "Temperature 0 is a case of its own: the top token gets 1, and each other 0.", edge=True),
-        Case(({"a": 0.3, "b": 0.45, "c": 0.25}, 0), "The most likely token gets 1, wherever it stands, even below 0.5.",
-             signs=[({"a": 0, "b": 0, "c": 1}, by_name)]),
-    ]  # fmt: skip
+        Case(
+            ({"a": 0.3, "b": 0.45, "c": 0.25}, 0),
+            "The most likely token gets 1, wherever it stands, even below 0.5.",
+            signs=[
+                (
+                    {"a": 0, "b": 0, "c": 1},
+                    "The most likely token has the highest probability. "
+                    "With no `key`, `max` compares the tokens' names.",
+                )
+            ],
+        ),
+    ]
     examine(reheat, test, chosen, draw)
 
 
 def check_sign_test(sign_test: Function) -> None:
     def reference(first: list[bool], second: list[bool]) -> float:
         tosses = [a for a, b in zip(first, second) if a != b]
-        n, heads = len(tosses), sum(tosses)
-        return sum(comb(n, i) for i in range(n + 1) if abs(2 * i - n) >= abs(2 * heads - n)) / 2**n
+        n = len(tosses)
+        lead = abs(tosses.count(True) - tosses.count(False))
+        return sum(comb(n, i) for i in range(n + 1) if abs(2 * i - n) >= lead) / 2**n
 
     def draw(rng: Random) -> Inputs:
         size = rng.randint(1, 10)
         return tuple([rng.random() < skill for _ in range(size)] for skill in (rng.random(), rng.random()))
 
-    yes, no = [True], [False]
     chosen = [
         Case(
-            (yes * 2, no * 2),
+            ([True] * 2, [False] * 2),
             "Two tosses have four outcomes, and two of them are as uneven as 2 to 0.",
             signs=[(0.25, "Either method might have won both, so count both tails of the distribution.")],
         ),
-        Case((no * 2, yes * 2), "The order of the two methods makes no difference."),
-        Case((yes + no, no + yes), "Count this split and all that are more uneven, but each only once."),
-        Case((yes * 3 + no, no * 2 + yes + no), "A puzzle that both solve, or neither, is no toss of the coin."),
-        Case((yes + no, yes + no), "With no tosses there is no evidence, and the result is 1.", edge=True),
+        Case(([False] * 2, [True] * 2), "The order of the two methods makes no difference."),
+        Case(
+            ([True] + [False], [False] + [True]), "Count this split and all that are more uneven, but each only once."
+        ),
+        Case(
+            ([True] * 3 + [False], [False] * 2 + [True] + [False]),
+            "A puzzle that both solve, or neither, is no toss of the coin.",
+        ),
+        Case(
+            ([True] + [False], [True] + [False]), "With no tosses there is no evidence, and the result is 1.", edge=True
+        ),
         Case(([], []), "With no puzzles there are no tosses, and the result is 1.", edge=True),
-        Case((yes * 4 + no, no * 4 + yes), "Count this split and also every more uneven one."),
-        Case((yes * 14, no * 14), "A p-value can be very small. Count exactly, and do not round."),
+        Case(([True] * 4 + [False], [False] * 4 + [True]), "Count this split and also every more uneven one."),
+        Case(([True] * 14, [False] * 14), "A p-value can be very small. Count exactly, and do not round."),
     ]
     examine(sign_test, like(reference), chosen, draw)

@@ -9,7 +9,7 @@ from ..tasks.game24.checker import work_out
 from ..tasks.game24.rules import moves
 from .scripts import some_flags, some_size
 from .trials import Case, Function, Inputs, Trial, examine, like
-from .values import plain
+from .values import as_builtin
 
 
 def check_survival(survival: Function) -> None:
@@ -24,14 +24,15 @@ def check_survival(survival: Function) -> None:
         steps = rng.randint(1, 8)
         return ([some_flags(rng, steps) for _ in range(some_size(rng))],)
 
-    yes, no = True, False
     stays_dead = "A chain that has died does not come back: it must have survived every earlier step."
     chosen = [
-        Case(([[yes], [no], [no], [no]],), "For each step of the chains, give the share that survive it."),
-        Case(([[yes, yes], [no, no]],), "Count a step only among the chains that were alive before it."),
-        Case(([[yes, no], [yes, yes], [no, yes]],), stays_dead),
-        Case(([[no, yes, yes], [yes, yes, no]],), stays_dead),
-        Case(([[no, no, no]],), "If no chain reaches a step, its rate is 0. Every step has a rate.", edge=True),
+        Case(([[True], [False], [False], [False]],), "For each step of the chains, give the share that survive it."),
+        Case(([[True, True], [False, False]],), "Count a step only among the chains that were alive before it."),
+        Case(([[True, False], [True, True], [False, True]],), stays_dead),
+        Case(([[False, True, True], [True, True, False]],), stays_dead),
+        Case(
+            ([[False, False, False]],), "If no chain reaches a step, its rate is 0. Every step has a rate.", edge=True
+        ),
     ]
     examine(survival, like(reference), chosen, draw)
 
@@ -54,6 +55,7 @@ def check_luck(luck: Function) -> None:
     def draw(rng: Random) -> Inputs:
         kinds: list[list[object]] = [[*"abcdefghi"], [*range(-1, 8)], [(), (1,), (24,), *product([1, 2, 3], [1, 2])]]
         states = rng.sample(rng.choice(kinds), rng.randint(2, 9))
+        # Each move leads to a later state, so that every game ends.
         game = {state: rng.choices(states[i:], k=rng.randint(0, 4)) for i, state in enumerate(states[:-1], 1)}
         return states[0], game, rng.choice(states[1:])
 
@@ -80,9 +82,8 @@ def check_luck(luck: Function) -> None:
 
 def check_spell(spell: Function) -> None:
     def test(trial: Trial, puzzle: tuple[int, ...], steps: list[tuple[int, str, int, int]]) -> None:
-        trial.given = f"{puzzle=}, {steps=}"
         got = trial.call(puzzle, steps)
-        text = plain(got)
+        text = as_builtin(got)
         trial.require(isinstance(text, str) and "=" not in text, "a string", got, "Return text, with no = in it.")
         result = steps[-1][-1]
         wanted = f"an expression that takes these steps, equals {result}, and uses each number once"

@@ -10,8 +10,8 @@ from math import comb
 from random import Random
 
 from .scripts import some_flags, some_size
-from .trials import EDGE_ERRORS, Case, Function, Inputs, Trial, examine, like
-from .values import plain
+from .trials import EDGE_ERRORS, Case, Function, Inputs, Trial, examine
+from .values import as_builtin, is_row
 
 
 class Mark(int):
@@ -44,11 +44,8 @@ def lists_choices(chance_of_hit: Function, marks: list[bool], k: int) -> bool:
 
 
 def check_chance_of_hit(chance_of_hit: Function) -> None:
-    def reference(marks: list[bool], k: int) -> float:
-        return 1 - comb(marks.count(False), k) / comb(len(marks), k)
-
     def test(trial: Trial, marks: list[bool], k: int) -> None:
-        like(reference)(trial, marks, k)
+        trial.expect(1 - comb(marks.count(False), k) / comb(len(marks), k), trial.call(marks, k))
         if trial.case is many and lists_choices(chance_of_hit, marks, k):
             trial.fail("a short calculation", "the right result, but with too much work for 60 chains", many.hint)
 
@@ -56,17 +53,19 @@ def check_chance_of_hit(chance_of_hit: Function) -> None:
         size = rng.choice([some_size(rng), rng.randint(1, 60)])
         return some_flags(rng, size), rng.randint(1, size)
 
-    yes, no = [True], [False]
-    many = Case((yes + no * 17, 9), "There are too many choices to list. Count them exactly, with `comb`.")
+    many = Case(([True] + [False] * 17, 9), "There are too many choices to list. Count them exactly, with `comb`.")
     chosen = [
-        Case((yes + no * 3, 1), "With k=1 it is exactly the share that are right, wherever they stand."),
-        Case((yes + no, 2), "A chain cannot be drawn twice, so it is not 1 - (1 - p) ** k.", edge=True),
-        Case((no * 2, 2), "With no right chain, the probability is 0.", edge=True),
-        Case((no * 2 + yes, 2), "Count exactly, among all choices of k chains, those with a right one."),
-        Case((yes * 2 + no * 2, 2), "A choice with two right chains counts too, and only once."),
-        Case((yes * 3, 2), "With fewer than k wrong chains, every choice has a right one.", edge=True),
+        Case(([True] + [False] * 3, 1), "With k=1 it is exactly the share that are right, wherever they stand."),
+        Case(([True] + [False], 2), "A chain cannot be drawn twice, so it is not 1 - (1 - p) ** k.", edge=True),
+        Case(([False] * 2, 2), "With no right chain, the probability is 0.", edge=True),
+        Case(([False] * 2 + [True], 2), "Count exactly, among all choices of k chains, those with a right one."),
+        Case(([True] * 2 + [False] * 2, 2), "A choice with two right chains counts too, and only once."),
+        Case(([True] * 3, 2), "With fewer than k wrong chains, every choice has a right one.", edge=True),
         many,
-        Case((yes * 3 + no * 57, 30), "The counts are very large here. Keep them as Python ints until you divide."),
+        Case(
+            ([True] * 3 + [False] * 57, 30),
+            "The counts are very large here. Keep them as Python ints until you divide.",
+        ),
     ]
     examine(chance_of_hit, test, chosen, draw)
 
@@ -77,15 +76,19 @@ def check_early_vote(early_vote: Function) -> None:
             for answer in answers:
                 drawn.append(answer)
                 yield answer
-            hint = "Draw at most k answers, one at a time. An empty answer uses up a draw too."
-            trial.fail(f"at most {len(answers)} draws", "one more", hint)
+            trial.fail(
+                f"at most {len(answers)} draws",
+                "one more",
+                "Draw at most k answers, one at a time. An empty answer uses up a draw too.",
+            )
 
         drawn: list[str] = []
         trial.given = f"the answers {answers}, k={len(answers)}"
         got = trial.call(stream(), len(answers))
         votes = Counter[str]()
         for needed, answer in enumerate(answers, 1):
-            votes.update([answer] if answer else [])
+            if answer:
+                votes[answer] += 1
             most, second, *_ = sorted([*votes.values(), 0, 0], reverse=True)
             if most - second > len(answers) - needed:
                 break
@@ -122,7 +125,8 @@ def form_of(tree: ast.expr) -> list[str]:
     """An expression's operator, or its number, followed by the forms of its operands."""
     if not isinstance(tree, ast.BinOp):
         return [ast.unparse(tree)]
-    op, sides = type(tree.op).__name__, [form_of(tree.left), form_of(tree.right)]
+    op = type(tree.op).__name__
+    sides = [form_of(tree.left), form_of(tree.right)]
     if op in ("Sub", "Div"):
         return [op, *map(" ".join, sides)]
     operands = []
@@ -145,8 +149,10 @@ def swapped(rng: Random, expression: str) -> str:
     """The expression with some operands changing places, and with no needless brackets."""
     tree = ast.parse(expression)
     for node in ast.walk(tree):
-        if isinstance(node, ast.BinOp) and rng.random() < (0.6 if isinstance(node.op, ast.Add | ast.Mult) else 0.1):
-            node.left, node.right = node.right, node.left
+        if isinstance(node, ast.BinOp):
+            chance = 0.6 if isinstance(node.op, ast.Add | ast.Mult) else 0.1
+            if rng.random() < chance:
+                node.left, node.right = node.right, node.left
     return ast.unparse(tree)
 
 
@@ -154,8 +160,8 @@ def check_normal_form(normal_form: Function) -> None:
     def test(trial: Trial, *expressions: str) -> None:
         trial.given = " and ".join(map(repr, expressions))
         forms = [trial.call(expression) for expression in expressions]
-        one, other = map(plain, forms)
-        trial.require(isinstance(one, str) and isinstance(other, str), "two strings", forms, "Return a string.")
+        one, other = map(as_builtin, forms)
+        trial.require(is_row((one, other), str), "two strings", forms, "Return a string.")
         right = [form_of(ast.parse(expression, mode="eval").body) for expression in expressions]
         alike = right[0] == right[1]
         trial.require((one == other) == alike, f"two {'equal' if alike else 'different'} strings", forms)

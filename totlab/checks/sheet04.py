@@ -64,33 +64,41 @@ def check_pair_accuracy(pair_accuracy: Function) -> None:
         rng.shuffle(alive)
         return some_values(rng, len(alive)), alive
 
-    yes, no = True, False
     chosen = [
-        Case(([0.9, 0.1], [yes, no]), "A pair is in the right order when the alive state has the higher value."),
-        Case(([0.2, 0.1], [yes, no]), "Only the order counts. There is no threshold."),
-        Case(([0.1, 0.9], [yes, no]), "A pair in the wrong order earns 0, so the result can be below 0.5."),
-        Case(([0.1, 0.9], [no, yes]), "The alive state may come before the dead one in the list, or after it."),
-        Case(([0.5, 0.5], [yes, no]), "A tie is as good as the toss of a coin, and earns a half."),
-        Case(([1.0, 0.4, 0.5], [yes, yes, no]), "Compare every alive state with every dead one, and not two means."),
-        Case(([0.9, 0.8, 0.1, 0.2, 0.3], [yes, yes, no, no, no]), "Divide by the number of such pairs."),
-        Case(([0.9, 0.9, 0.1, 0.5], [yes, yes, yes, no]), "Two states with the same value are still two states."),
+        Case(([0.9, 0.1], [True, False]), "A pair is in the right order when the alive state has the higher value."),
+        Case(([0.2, 0.1], [True, False]), "Only the order counts. There is no threshold."),
+        Case(([0.1, 0.9], [True, False]), "A pair in the wrong order earns 0, so the result can be below 0.5."),
+        Case(([0.1, 0.9], [False, True]), "The alive state may come before the dead one in the list, or after it."),
+        Case(([0.5, 0.5], [True, False]), "A tie is as good as the toss of a coin, and earns a half."),
+        Case(
+            ([1.0, 0.4, 0.5], [True, True, False]), "Compare every alive state with every dead one, and not two means."
+        ),
+        Case(([0.9, 0.8, 0.1, 0.2, 0.3], [True, True, False, False, False]), "Divide by the number of such pairs."),
+        Case(([0.9, 0.9, 0.1, 0.5], [True, True, True, False]), "Two states with the same value are still two states."),
     ]
     examine(pair_accuracy, like(reference), chosen, draw)
 
 
 def check_second_opinion(second_opinion: Function) -> None:
     """A script has a letter for each of a node's two replies, and then its five. Equal scripts share a state."""
-    words = {"s": "Sure.", "i": "impossible", "l": "likely", "?": "Hmm."}
-    words |= {"S": "Not impossible. Verdict: sure", "I": "I was not sure. Verdict: impossible", "L": "Maybe"}
-    words |= {"!": "I am not sure.", "-": ""}
-    verdict_of = {letter: parse_verdict(reply) for letter, reply in words.items()}
+    words = {
+        "s": "Sure.",
+        "i": "impossible",
+        "l": "likely",
+        "?": "Hmm.",
+        "S": "Not impossible. Verdict: sure",
+        "I": "I was not sure. Verdict: impossible",
+        "L": "Maybe",
+        "!": "I am not sure.",
+        "-": "",
+    }
 
     def test(trial: Trial, scripts: list[str]) -> None:
         nodes = [Node((scripts.index(script) + 1, 13), game24) for script in scripts]
         prompts = [game24.value_prompt(node.state) for node in nodes]
-        replies = {
-            prompt: [[words[x] for x in part] for part in script.split()] for prompt, script in zip(prompts, scripts)
-        }
+        replies = {}
+        for prompt, script in zip(prompts, scripts):
+            replies[prompt] = [[words[letter] for letter in part] for part in script.split()]
         trial.given = f"{len(nodes)} nodes, whose 2 and 5 replies would be {[replies[prompt] for prompt in prompts]}"
 
         def reply(prompt: str, sample: int) -> str:
@@ -99,20 +107,25 @@ def check_second_opinion(second_opinion: Function) -> None:
             first, second = replies[prompt]
             return first[sample] if model.calls[-1].n <= 2 else second[sample]
 
-        values, disputed = [], []
-        for prompt, script in zip(prompts, scripts):
-            first, second = ([verdict_of[letter] for letter in part] for part in script.split())
-            verdicts = first
-            if first[0] is None or first[0] != first[1]:
-                verdicts = [verdict for verdict in second if verdict]
+        values = []
+        disputed = []
+        for prompt in prompts:
+            first, second = replies[prompt]
+            verdicts = [parse_verdict(text) for text in first]
+            if verdicts[0] is None or verdicts[0] != verdicts[1]:
+                verdicts = [verdict for verdict in map(parse_verdict, second) if verdict]
                 disputed.append(prompt)
             values.append(verdicts.count("sure") / len(verdicts) if verdicts else 0.5)
 
         model = ScriptedModel(reply)
         trial.expect(values, trial.call(model, nodes))
         wanted = [(set(asked), n) for asked, n in [(prompts, 2), (disputed, 5)] if asked]
-        hint = "Make one call with n=2 for all the nodes, and one with n=5 for the disputed, not one for each node."
-        trial.expect([n for _, n in wanted], [call.n for call in model.calls], hint, what="n in each call")
+        trial.expect(
+            [n for _, n in wanted],
+            [call.n for call in model.calls],
+            "Make one call with n=2 for all the nodes, and one with n=5 for the disputed, not one for each node.",
+            what="n in each call",
+        )
         sizes = [len(call.prompts) for call in model.calls]
         right = wanted == [(set(call.prompts), call.n) for call in model.calls]
         trial.require(right, f"a second call of {len(disputed)} prompts", sizes, "Ask again about the disputed only.")

@@ -5,9 +5,9 @@ from random import Random
 from ..tasks import game24
 from ..tasks.game24.rules import moves
 from ..tree import Node
-from .scripts import VALUES, ScriptedTree, name_of, siblings, some_size, some_tree, some_values
+from .scripts import VALUES, ScriptedTree, search_on, siblings, some_size, some_tree, some_values
 from .trials import AGAIN, ALIKE, TIED, Case, Function, Inputs, Trial, examine
-from .values import is_row, plain, ranking
+from .values import as_builtin, is_row, ranking
 
 
 def check_promising(promising: Function) -> None:
@@ -17,8 +17,8 @@ def check_promising(promising: Function) -> None:
         value_of = dict(zip(nodes, values))
         trial.given = f"{nodes=}, {values=}, {breadth=}, {floor=}"
         got = trial.call(nodes, values, breadth, floor)
-        trial.require(is_row(plain(got), Node), "a list of nodes", got, "Return a list of the nodes themselves.")
-        ranked = ranking(value_of, theirs=plain(got))[:breadth]
+        trial.require(is_row(as_builtin(got), Node), "a list of nodes", got, "Return a list of the nodes themselves.")
+        ranked = ranking(value_of, theirs=as_builtin(got))[:breadth]
         trial.expect([node for node in ranked if value_of[node] >= floor] or ranked[:1], got)
 
     def draw(rng: Random) -> Inputs:
@@ -51,8 +51,10 @@ def check_legal_only(legal_only: Function) -> None:
             children[:] = [node.grow(step) for node in calls[-1] for step in steps[node]]
             return list(children)
 
-        trial.given = f"a generator that proposes, from each state, these steps: {script}"
-        trial.given += ". Like `merged`, it also grows one more child of each node, drops it, and does not return it"
+        trial.given = (
+            f"a generator that proposes, from each state, these steps: {script}. "
+            "Like `merged`, it also grows one more child of each node, drops it, and does not return it"
+        )
         trial.unwrap(generate)
         for hint in ("", AGAIN):
             calls: list[list[Node]] = []
@@ -62,13 +64,17 @@ def check_legal_only(legal_only: Function) -> None:
             if steps:
                 trial.expect([list(steps)], calls, "Call the old generator once, with all the nodes at once.", "calls")
             legal = [child for child in children if game24.check_step(child.path[-2].state, child.thought)]
-            trial.require(is_row(plain(got), Node), "a list of nodes", got, "Return one list of the children.")
-            others = set(plain(got)) - set(children)
+            trial.require(is_row(as_builtin(got), Node), "a list of nodes", got, "Return one list of the children.")
+            others = set(as_builtin(got)) - set(children)
             trial.require(not others, repr(legal), got, hint or "Choose among the children that `generate` returns.")
             trial.expect(legal, got, hint)
             reasons = ["" if child in legal else "illegal" for child in children]
-            hint = 'Set `child.dropped = "illegal"` on each illegal child, and leave the others as they are.'
-            trial.expect(reasons, [child.dropped or "" for child in children], hint, what="dropped")
+            trial.expect(
+                reasons,
+                [child.dropped or "" for child in children],
+                'Set `child.dropped = "illegal"` on each illegal child, and leave the others as they are.',
+                what="dropped",
+            )
 
     def below_a_root(state: tuple[int, ...]) -> Node:
         return Node((1, *state), game24).grow(f"1 * {state[0]} = {state[0]} (left: {game24.show(state)})")
@@ -88,11 +94,15 @@ def check_legal_only(legal_only: Function) -> None:
             script.append((state, [str(option) for option in rng.choices(options, k=rng.randint(0, 4))]))
         return (script,)
 
-    good, useless, twice = "4 + 20 = 24 (left: 24)", "20 - 4 = 16 (left: 16)", "20 - 20 = 0 (left: 0 4)"
+    good = "4 + 20 = 24 (left: 24)"
+    twice = "20 - 20 = 0 (left: 0 4)"
     chosen = [
         Case(([((4, 20), [good])],), "Check a step against its parent's state, and return the children that pass."),
         Case(([((4, 20), [twice, good])],), "There is only one 20, so the first step must go, and only that one."),
-        Case(([((4, 20), [useless])],), "A step can be legal and hopeless. Judging that is the evaluator's job."),
+        Case(
+            ([((4, 20), ["20 - 4 = 16 (left: 16)"])],),
+            "A step can be legal and hopeless. Judging that is the evaluator's job.",
+        ),
         Case(([((4, 20), [twice])],), "If no step is legal, the list is empty."),
         Case(([((4, 20), [twice, twice, good])],), "Removing items from a list while looping over it skips some."),
         Case(([((4, 20), [good, good])],), "A repeated step is still legal. Dropping it is the job of `merged`."),
@@ -105,22 +115,27 @@ def check_legal_only(legal_only: Function) -> None:
 def check_bfs_on_budget(search: Function) -> None:
     def test(trial: Trial, values: dict[str, float], depth: int, budget: int, alike: bool = False) -> None:
         tree = ScriptedTree(values, scores=False, alike=alike)
-        trial.given, trial.tree = f"the tree {values} under 'r', {depth=}, {budget=}", tree.root
-        got = name_of(trial.call(tree.root, tree.generate, tree.evaluate, depth, budget, optional=True))
+        got = search_on(tree, trial, depth=depth, budget=budget)
         theirs = [name for call in tree.grown for name in call] + [got]
-        level, grown = ["r"], []
+        level = ["r"]
+        grown = []
         for levels_left in range(depth, 0, -1):
             frontier = level[: budget // levels_left]
             budget -= len(frontier)
-            grown += [sorted(frontier)] if frontier else []
-            level = ranking({child: values[child] for name in frontier for child in tree.children(name)}, theirs)
+            if frontier:
+                grown.append(sorted(frontier))
+            children = {child: values[child] for name in frontier for child in tree.children(name)}
+            level = ranking(children, theirs)
         for wanted, call in zip(grown, tree.grown):
             if len(wanted) != len(call):
                 break
             trial.expect(wanted, sorted(call), "Grow the highest-valued nodes of the whole level.", "nodes grown")
         trial.expect(grown, [sorted(call) for call in tree.grown], what="nodes grown in each call")
-        hint = "Return the last level's best node, or None if it has none. Go by what `evaluate` returns."
-        trial.expect(level[0] if level else None, got, hint)
+        trial.expect(
+            level[0] if level else None,
+            got,
+            "Return the last level's best node, or None if it has none. Go by what `evaluate` returns.",
+        )
 
     def draw(rng: Random) -> Inputs:
         depth = rng.randint(1, 5)
@@ -131,8 +146,8 @@ def check_bfs_on_budget(search: Function) -> None:
         values: dict[str, float] = {}
         level = {"r": 0.0}
         for width in widths:
-            letters = dict(enumerate("abcdef"[:width], 1))
-            level = {name + letters[i]: round((i + level[name]) / 10, 3) for name in level for i in letters}
+            letters = list(enumerate("abcdef"[:width], 1))
+            level = {name + letter: round((i + level[name]) / 10, 3) for name in level for i, letter in letters}
             values |= level
         return values
 

@@ -4,9 +4,9 @@ from random import Random
 
 from ..tasks import crosswords
 from ..tasks.crosswords import SLOTS
-from .scripts import VALUES, ScriptedTree, name_of, some_size, some_tree, some_values
+from .scripts import VALUES, ScriptedTree, search_on, some_size, some_tree, some_values
 from .trials import ALIKE, TIED, Case, Function, Inputs, Trial, examine
-from .values import plain, ranking
+from .values import as_builtin, ranking
 
 BLANK = crosswords.Puzzle(list(SLOTS), ["ABCDE"] * 5)
 
@@ -29,9 +29,9 @@ def check_fullest(fullest: Function) -> None:
         trial.expect(before, after, "Your function changed the tree. Leave it as it is.", what="nodes and values")
         names = [name for name, node in nodes.items() if node is got]
         trial.require(names, "one of the nodes", got, "Return the node itself.")
-        merits = {name: (nodes[name].state.letters.count("A"), value) for name, value in values.items()}
-        judged = {name: merit for name, merit in merits.items() if values[name] is not None}
-        trial.expect(ranking(judged, names)[0], names[0], what="the board")
+        judged = [name for name in values if values[name] is not None]
+        merits = {name: (nodes[name].state.letters.count("A"), values[name]) for name in judged}
+        trial.expect(ranking(merits, names)[0], names[0], what="the board")
 
     def draw(rng: Random) -> Inputs:
         names = [""]
@@ -66,7 +66,7 @@ def check_broken_by(broken_by: Function) -> None:
         finished = [other for other in SLOTS if "_" not in board.pattern(other)]
         broken = [other for other in finished if board.pattern(other) != after.pattern(other)]
         got = trial.call(board, slot, word)
-        slots = plain(got)
+        slots = as_builtin(got)
         trial.require(isinstance(slots, tuple | frozenset), "a list of slots", got, "Return a list of slots' names.")
         trial.expect(broken, sorted(slots, key=str))
 
@@ -94,8 +94,7 @@ def check_best_child_first(search: Function) -> None:
         trial: Trial, values: dict[str, float], depth: int, threshold: float, budget: int, alike: bool = False
     ) -> None:
         tree = ScriptedTree(values, alike=alike)
-        trial.given, trial.tree = f"the tree {values} under 'r', {depth=}, {threshold=}, {budget=}", tree.root
-        got = name_of(trial.call(tree.root, tree.generate, tree.evaluate, depth, threshold, budget, optional=True))
+        got = search_on(tree, trial, depth=depth, threshold=threshold, budget=budget)
         theirs = [name for call in tree.grown for name in call]
         waiting: list[str] = ["r"]
         grown: list[str] = []
@@ -107,11 +106,16 @@ def check_best_child_first(search: Function) -> None:
         trial.expect(waiting[0] if waiting and len(waiting[0]) > depth else None, got)
         trial.expect([[name] for name in grown], tree.grown, "Call `generate` on one node at a time.", what="calls")
         families = [tree.children(name) for name in grown if tree.children(name)]
-        hint = "Judge all of a node's children in one call, and only once."
-        trial.expect(families, [sorted(call) for call in tree.judged], hint, what="nodes judged in each call")
+        trial.expect(
+            families,
+            [sorted(call) for call in tree.judged],
+            "Judge all of a node's children in one call, and only once.",
+            what="nodes judged in each call",
+        )
 
     def draw(rng: Random) -> Inputs:
-        depth, threshold = rng.randint(1, 5), min(rng.choices(VALUES, k=2))
+        depth = rng.randint(1, 5)
+        threshold = min(rng.choices(VALUES, k=2))
         return some_tree(rng, depth + rng.randint(0, 1)), depth, threshold, some_size(rng)
 
     wide = {"ra": 0.6, "rb": 0.9, "raa": 0.7, "rba": 0.2}

@@ -6,7 +6,7 @@ from random import Random
 from ..tasks import writing
 from .scripts import ScriptedModel, some_size
 from .trials import Case, Function, Inputs, Trial, examine, like
-from .values import is_row, plain
+from .values import as_builtin, is_row
 
 
 def check_mend(mend: Function) -> None:
@@ -48,11 +48,14 @@ def check_mend(mend: Function) -> None:
 
 def check_rules_first(rules_first: Function) -> None:
     def test(trial: Trial, kept: list[int], votes: list[float]) -> None:
-        trial.given = f"{kept=}, {votes=}"
         got = trial.call(kept, votes)
-        values = plain(got)
-        right = is_row(values, float) and len(values) == len(kept)
-        trial.require(right, f"{len(kept)} numbers", got, "Return a list with one value for each passage.")
+        values = as_builtin(got)
+        trial.require(
+            is_row(values, float, len(kept)),
+            f"{len(kept)} numbers",
+            got,
+            "Return a list with one value for each passage.",
+        )
         for i, j in permutations(range(len(kept)), 2):
             if (kept[i], votes[i]) > (kept[j], votes[j]):
                 trial.require(values[i] > values[j], f"a higher value at index {i} than at index {j}", got)
@@ -83,17 +86,25 @@ def check_fair_vote(fair_vote: Function) -> None:
     """`choices[k]` lists the choices named on the ballot that starts at node k. There is no choice 0."""
 
     def test(trial: Trial, plans: str, choices: list[list[int]]) -> None:
-        root, m, n = writing.start("A. B. C. D."), len(plans), len(choices[0]) if choices else 1
+        root = writing.start("A. B. C. D.")
+        m = len(plans)
+        n = len(choices[0]) if choices else 1
         nodes = [root.grow(f"Plan {plan}") for plan in plans]
         ballots = [nodes[k:] + nodes[:k] for k in range(m)]
         prompts = [writing.vote_prompt([node.state for node in ballot]) for ballot in ballots]
         named = dict(zip(prompts, choices))
-        trial.given = f"{nodes=}, {n=}. On each ballot the model names these choices (0 is no choice): "
-        trial.given += str([named[prompt] for prompt in prompts])
+        trial.given = (
+            f"{nodes=}, {n=}. On each ballot the model names these choices (0 is no choice): "
+            f"{[named[prompt] for prompt in prompts]}"
+        )
 
         def reply(prompt: str, sample: int) -> str:
-            hint = "A ballot is `writing.vote_prompt` of all the states, starting from one node and wrapping round."
-            trial.require(prompt in named, "one of the ballots", prompt, hint)
+            trial.require(
+                prompt in named,
+                "one of the ballots",
+                prompt,
+                "A ballot is `writing.vote_prompt` of all the states, starting from one node and wrapping round.",
+            )
             choice = named[prompt][sample % n]
             wording = "The best choice is {}" if sample < 2 else "Choice 1 has 2 faults. I vote for {}, by 9 points."
             return wording.format(choice) if choice else "I cannot say."
@@ -101,17 +112,24 @@ def check_fair_vote(fair_vote: Function) -> None:
         model = ScriptedModel(reply)
         got = trial.call(model, nodes, n)
         sizes = [(len(call.prompts), call.n) for call in model.calls]
-        hint = "Send one ballot for each node, all in one call, with the n given."
-        trial.expect([(m, n)] if m else [], sizes, hint, what="(prompts, n) in each call")
+        trial.expect(
+            [(m, n)] if m else [],
+            sizes,
+            "Send one ballot for each node, all in one call, with the n given.",
+            what="(prompts, n) in each call",
+        )
         sent = [prompt for call in model.calls for prompt in call.prompts]
         trial.require(
             sorted(sent) == sorted(prompts), "each ballot once", sent, "Each ballot starts from a different node."
         )
-        votes = [ballot[i - 1] for ballot, prompt in zip(ballots, prompts) for i in named[prompt] if 0 < i <= m]
+        votes = []
+        for ballot, prompt in zip(ballots, prompts):
+            votes += [ballot[choice - 1] for choice in named[prompt] if 0 < choice <= m]
         trial.expect([votes.count(node) / len(votes) if votes else 0 for node in nodes], got)
 
     def draw(rng: Random) -> Inputs:
-        m, n = rng.choice([1, 2, 3, 3, 4, 5, 6, 11]), rng.randint(1, 6)
+        m = rng.choice([1, 2, 3, 3, 4, 5, 6, 11])
+        n = rng.randint(1, 6)
         return "".join(rng.sample("ABCDEFGHIJK", m)), [rng.choices(range(m + 2), k=n) for _ in range(m)]
 
     by_place = "A vote names a place. Turn it back into the node that stood there on that ballot."

@@ -35,9 +35,16 @@ def words_in(texts: list[str]) -> int:
     return sum(len(text.split()) for text in texts)
 
 
+def samples_of(prompt: str) -> list[str]:
+    return ["x y z", "x", "x", "x  y"] if len(prompt) <= 3 else ["y", "y z", "x y z", ""]
+
+
 def short_reply(prompt: str, sample: int) -> str:
-    replies = ["x y z", "x", "x", "x  y"] if len(prompt) <= 3 else ["y", "y z", "x y z", ""]
-    return replies[sample % 4]
+    return samples_of(prompt)[sample % 4]
+
+
+def real_cost(prompts: list[str], settings: dict[str, Any]) -> int:
+    return sum(words_in([prompt, *samples_of(prompt)[: settings.get("n", 1)]]) for prompt in prompts)
 
 
 def worst_case(prompts: list[str], settings: dict[str, Any]) -> int:
@@ -46,9 +53,10 @@ def worst_case(prompts: list[str], settings: dict[str, Any]) -> int:
 
 def check_capped(capped: Function) -> None:
     def test(trial: Trial, cap: int, calls: list[tuple[list[str], dict[str, Any]]]) -> None:
-        samples = {prompt: [short_reply(prompt, i) for i in range(4)] for prompts, _ in calls for prompt in prompts}
+        samples = {prompt: samples_of(prompt) for prompts, _ in calls for prompt in prompts}
         trial.given = f"{cap=}, and the calls {calls}. The model's first four samples would be {samples}"
-        model, spent = ScriptedModel(short_reply), 0
+        model = ScriptedModel(short_reply)
+        spent = 0
         trial.unwrap(model, cap)
         for number, (prompts, settings) in enumerate(calls, 1):
             model.calls.clear()
@@ -63,11 +71,15 @@ def check_capped(capped: Function) -> None:
                 continue
             others = {"max_tokens": 60} | settings
             wanted = Call(prompts, others.pop("n", 1), others)
-            hint = "Call the model once, and pass n, max_tokens and all other settings on. Their defaults are 1 and 60."
-            trial.expect([wanted] if prompts else [], model.calls, hint, what="calls sent")
+            trial.expect(
+                [wanted] if prompts else [],
+                model.calls,
+                "Call the model once, and pass n, max_tokens and all other settings on. Their defaults are 1 and 60.",
+                what="calls sent",
+            )
             rows = [samples[prompt][: wanted.n] for prompt in prompts]
             trial.expect(rows, got, "Return the model's replies as they are.")
-            spent += words_in(prompts) + sum(map(words_in, rows))
+            spent += real_cost(prompts, settings)
             if trial.case is apart:
                 capped(ScriptedModel(short_reply), 99)(["another model"], max_tokens=10)
 
@@ -79,12 +91,11 @@ def check_capped(capped: Function) -> None:
             others = rng.sample([("temperature", 0), ("seed", 0), ("stop", "\n")], rng.randint(0, 2))
             calls.append((prompts, dict([size for size in sizes if rng.random() < 0.85] + others)))
         *earlier, tight, _ = calls
-        replies = [short_reply(p, i) for prompts, sent in earlier for p in prompts for i in range(sent.get("n", 1))]
-        spent = words_in([prompt for prompts, _ in earlier for prompt in prompts] + replies)
+        spent = sum(real_cost(prompts, settings) for prompts, settings in earlier)
         return max(0, spent + worst_case(*tight) - rng.randint(0, 1)), calls  # it only just fits, or only just fails
 
-    three, ten = {"max_tokens": 3}, {"max_tokens": 10}
-    two_of_three, two_of_ten = three | {"n": 2}, ten | {"n": 2}
+    three = {"max_tokens": 3}
+    ten = {"max_tokens": 10}
     by_place = Case((200, [(["a"], {"n": 2})]), "Here n was given by position, as in f(prompts, 2).")
     defaults = "When they are not given, n is 1 and max_tokens is 60."
     apart = Case(
@@ -95,15 +106,18 @@ def check_capped(capped: Function) -> None:
         Case((99, [(["a b"], ten | {"seed": 7})]), "A call that is far below the cap may go."),
         Case((12, [(["a b"], ten)]), "Count a token for each word. A call that could just reach the cap may go."),
         Case((11, [(["a b"], ten)]), "The worst case is the prompt's words and a reply of the full max_tokens."),
-        Case((22, [(["a b"], two_of_ten)]), "A prompt is counted once, however many samples it has."),
-        Case((21, [(["a b"], two_of_ten)]), "Each of the n samples may be max_tokens long."),
+        Case((22, [(["a b"], ten | {"n": 2})]), "A prompt is counted once, however many samples it has."),
+        Case((21, [(["a b"], ten | {"n": 2})]), "Each of the n samples may be max_tokens long."),
         Case((21, [(["a", "b"], ten)]), "Every prompt in the list counts, and has replies of its own."),
         Case((62, [(["a b"], {})]), defaults),
         Case((61, [(["a b"], {})]), defaults),
         Case((16, [(["a b"], ten)] * 2), "Remember what earlier calls spent, on prompts and on replies."),
         Case((17, [(["a b"], ten)] * 2), "After a call, charge for the words that it really used, not its worst case."),
-        Case((15, [(["a"], two_of_three), (["a"], ten)]), "Charge for every reply, not only the first."),
-        Case((16, [(["a"], two_of_three), (["a"], ten)]), "Charge for a prompt once, and for each reply's own length."),
+        Case((15, [(["a"], three | {"n": 2}), (["a"], ten)]), "Charge for every reply, not only the first."),
+        Case(
+            (16, [(["a"], three | {"n": 2}), (["a"], ten)]),
+            "Charge for a prompt once, and for each reply's own length.",
+        ),
         Case((18, [(["a", "b"], three), (["a"], ten)]), "Charge for the replies to every prompt, not only the first."),
         Case((12, [(["a b c"], ten), (["a"], ten)]), "A call that is refused costs nothing, and later calls may go."),
         Case((18, [(["a"], three)] * 2 + [(["a"], ten)]), "Add up what all the earlier calls spent."),
@@ -120,18 +134,21 @@ def check_capped(capped: Function) -> None:
 def check_cascade(cascade: Function) -> None:
     def test(trial: Trial, rough: list[float], fine: list[float], keep: int, alike: bool = False) -> None:
         trial.given = f"nodes to which `cheap` gives {rough} and `dear` gives {fine}, {keep=}"
-        cheap, dear = ScriptedTree(siblings(rough), alike=alike), ScriptedTree(siblings(fine))
-        names = list(cheap.values)
+        cheap = ScriptedTree(siblings(rough), alike=alike)
+        dear = ScriptedTree(siblings(fine))
         trial.unwrap(cheap.evaluate, dear.evaluate, keep)
         for hint in ("", AGAIN):
             dear.judged.clear()
             got = trial.call(cheap.generate([cheap.root]))
             asked = [name for call in dear.judged for name in call]
             short_list = ranking(cheap.values, asked)[:keep]
-            trial.expect([dear.values[name] if name in short_list else 0 for name in names], got, hint)
-            hint = "Ask the expensive evaluator once, and about the short list only."
-            wanted = [sorted(short_list)] if names else []
-            trial.expect(wanted, [sorted(call) for call in dear.judged], hint, what="calls to `dear`")
+            trial.expect([dear.values[name] if name in short_list else 0 for name in dear.values], got, hint)
+            trial.expect(
+                [sorted(short_list)] if rough else [],
+                [sorted(call) for call in dear.judged],
+                "Ask the expensive evaluator once, and about the short list only.",
+                what="calls to `dear`",
+            )
             trial.given += "; then a call with one node, and one in which `cheap` gives those values in reverse"
             trial.call(cheap.generate([cheap.root])[:1])
             cheap.values = siblings(rough[::-1])

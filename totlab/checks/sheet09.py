@@ -8,7 +8,7 @@ import numpy as np
 
 from .scripts import some_flags, some_size
 from .trials import EDGE_ERRORS, Case, Function, Inputs, Trial, examine, like
-from .values import is_row, plain
+from .values import as_builtin, is_row
 
 # With so many rounds, luck moves the cut at 2.5% outside these shares less than once in 100,000 times.
 CUTS = {500: (0.003, 0.08), 4000: (0.014, 0.039)}
@@ -75,35 +75,38 @@ def exact_quantiles(gaps: list[float], shares: list[float]) -> list[float]:
 
 def check_gap_interval(gap_interval: Function) -> None:
     def test(trial: Trial, first: list[float], second: list[float], rounds: int) -> None:
-        trial.given = f"{first=}, {second=}, {rounds=}"
         got = trial.call(first, second, rounds)
-        ends = plain(got)
-        trial.require(is_row(ends, float) and len(ends) == 2, "two numbers", got, "Return the interval's two ends.")
+        ends = as_builtin(got)
+        trial.require(is_row(ends, float, 2), "two numbers", got, "Return the interval's two ends.")
         low, high = ends
         trial.require(low <= high + 1e-9, "the lower end first", got, "Sort the means, and return the lower end first.")
         least, most = CUTS[rounds]
         gaps = [a - b for a, b in zip(first, second)]
-        bounds = exact_quantiles(gaps, [least, 0.025, most, 1 - most, 0.975, 1 - least])
-        right = bounds[0] - 1e-9 <= low <= bounds[2] + 1e-9 and bounds[3] - 1e-9 <= high <= bounds[5] + 1e-9
-        trial.require(right, f"about ({bounds[1]:.3f}, {bounds[4]:.3f})", got)
+        lows = exact_quantiles(gaps, [least, 0.025, most])
+        highs = exact_quantiles(gaps, [1 - most, 0.975, 1 - least])
+        for end, (lowest, _, highest) in [(low, lows), (high, highs)]:
+            trial.require(lowest - 1e-9 <= end <= highest + 1e-9, f"about ({lows[1]:.3f}, {highs[1]:.3f})", got)
         if trial.case is repeated:
-            hint = "A second call gave another result. Make `random.Random(0)` inside the function, and draw from it."
-            trial.expect(got, trial.call(first, second, rounds), hint)
+            trial.expect(
+                got,
+                trial.call(first, second, rounds),
+                "A second call gave another result. Make `random.Random(0)` inside the function, and draw from it.",
+            )
             with suppress(*EDGE_ERRORS):  # some ways of finding a percentile need two values
-                low, high = plain(trial.call(first, second, 1))
-                hint = "Take the ends from the means of `rounds` rounds. With one round, both are its mean."
-                trial.expect(low, high, hint, what="the upper end with rounds=1")
+                low, high = as_builtin(trial.call(first, second, 1))
+                trial.expect(
+                    low,
+                    high,
+                    "Take the ends from the means of `rounds` rounds. With one round, both are its mean.",
+                    what="the upper end with rounds=1",
+                )
 
     def draw(rng: Random) -> Inputs:
-        size, scores = some_size(rng, 2), rng.choice([[0.0, 1.0], [0.0, 0.25, 0.5, 0.75, 1.0]])
+        size = some_size(rng, 2)
+        scores = rng.choice([[0.0, 1.0], [0.0, 0.25, 0.5, 0.75, 1.0]])
         return rng.choices(scores, k=size), rng.choices(scores, k=size), 500
 
     varied = [0.03, 0.91, 0.17, 0.64, 1.0, 0.38, 0.0, 0.72, 0.85, 0.26]
-    alike = {
-        0: "The last puzzle was never drawn. Every draw must be able to pick any puzzle.",
-        0.5: "Every round drew each puzzle once. Draw with replacement.",
-        1: "The first puzzle was never drawn. Make the `Random` once, before the loop, and draw from all the puzzles.",
-    }
     repeated = Case((varied, varied[::-1], 500), "Cut 2.5% off each end of the means, whatever `rounds` is.", edge=True)
     chosen = [
         Case(
@@ -115,7 +118,15 @@ def check_gap_interval(gap_interval: Function) -> None:
         Case(
             ([0, 1], [0, 0], 500),
             "In each round draw as many puzzles as there are. The ends are two of the rounds' means.",
-            signs=[((mean, mean), hint) for mean, hint in alike.items()],
+            signs=[
+                ((0, 0), "The last puzzle was never drawn. Every draw must be able to pick any puzzle."),
+                ((0.5, 0.5), "Every round drew each puzzle once. Draw with replacement."),
+                (
+                    (1, 1),
+                    "The first puzzle was never drawn. "
+                    "Make the `Random` once, before the loop, and draw from all the puzzles.",
+                ),
+            ],
         ),
         Case((varied, [0] * 10, 4000), "Draw as many puzzles as there are, and cut 2.5% off each end of the means."),
         repeated,

@@ -10,9 +10,7 @@ from ..task import Check
 from ..tree import Node
 from .scripts import ScriptedTree, name_in_tree, some_flags, some_size, some_tree
 from .trials import ALIKE, RANDOM, Case, Function, Inputs, Trial, examine, like
-from .values import is_row, plain
-
-YES, NO = "sure", "impossible"
+from .values import as_builtin, is_row
 
 
 def check_leakage(leakage: Function) -> None:
@@ -44,23 +42,35 @@ def check_leakage(leakage: Function) -> None:
 
 def check_balanced(balanced: Function) -> None:
     def test(trial: Trial, examples: list[tuple[str, str]]) -> None:
-        trial.given = f"{examples=}"
         got = trial.call(examples)
-        kept = plain(got)
+        kept = as_builtin(got)
         right = is_row(kept, tuple) and all(example in examples for example in kept)
         trial.require(right, "some of the examples", got, "Return one list of (prompt, verdict) pairs, as they came.")
         given = Counter(verdict for _, verdict in examples)
-        each = min(given[YES], given[NO])
+        each = min(given["sure"], given["impossible"])
         wanted = f"{each} of the examples with each verdict"
-        trial.require(sorted(verdict for _, verdict in kept) == [NO] * each + [YES] * each, wanted, got)
-        hint = "An example came out more often than it went in. Choose without replacement."
-        trial.require(Counter(kept) <= Counter(examples), wanted, got, hint)
+        trial.require(sorted(verdict for _, verdict in kept) == ["impossible"] * each + ["sure"] * each, wanted, got)
+        trial.require(
+            Counter(kept) <= Counter(examples),
+            wanted,
+            got,
+            "An example came out more often than it went in. Choose without replacement.",
+        )
 
     def draw(rng: Random) -> Inputs:
-        return ([(f"p{rng.randrange(20)}", YES if sure else NO) for sure in some_flags(rng, 2 * some_size(rng))],)
+        return (
+            [
+                (f"p{rng.randrange(20)}", "sure" if sure else "impossible")
+                for sure in some_flags(rng, 2 * some_size(rng))
+            ],
+        )
 
     def case(letters: str, hint: str, edge: bool = False) -> Case:
-        return Case(([(f"p{i}", YES if letter == "s" else NO) for i, letter in enumerate(letters)],), hint, edge=edge)
+        return Case(
+            ([(f"p{i}", "sure" if letter == "s" else "impossible") for i, letter in enumerate(letters)],),
+            hint,
+            edge=edge,
+        )
 
     chosen = [
         case("si", "With equal numbers, keep everything."),
@@ -70,16 +80,23 @@ def check_balanced(balanced: Function) -> None:
         case("ss", "If one verdict never occurs, nothing is left.", edge=True),
         case("", "With no examples, nothing is left.", edge=True),
         case("iiiiisss", "Keep every example of the rarer verdict, wherever it stands."),
-        Case(([("p", YES), ("p", YES), ("q", NO), ("r", NO)],), "An example that is given twice may be kept twice."),
+        Case(
+            ([("p", "sure"), ("p", "sure"), ("q", "impossible"), ("r", "impossible")],),
+            "An example that is given twice may be kept twice.",
+        ),
     ]
     examine(balanced, test, chosen, draw)
 
 
 def check_hindsight(hindsight: Function) -> None:
-    def test(trial: Trial, names: list[str], depth: int, winners: list[str], dropped: Sequence[str] = ()) -> None:
-        tree = ScriptedTree(dict.fromkeys(names, 0), alike=trial.case is alike)
-        trial.given, trial.tree = f"the nodes {names} under 'r', {depth=}. These are solved: {winners}", tree.root
-        trial.given += f". These were dropped: {dropped}" if dropped else ""
+    def test(
+        trial: Trial, names: list[str], depth: int, winners: list[str], dropped: Sequence[str] = (), alike: bool = False
+    ) -> None:
+        tree = ScriptedTree(dict.fromkeys(names, 0), alike=alike)
+        trial.tree = tree.root
+        trial.given = f"the nodes {names} under 'r', {depth=}. These are solved: {winners}"
+        if dropped:
+            trial.given += f". These were dropped: {dropped}"
         by_name = tree.grow_all()
         for name in dropped:
             by_name[name].dropped = "repeat"
@@ -92,11 +109,11 @@ def check_hindsight(hindsight: Function) -> None:
         for node in reversed(nodes):
             below = {labels.get(child) for child in node.children}
             if node.depth == depth:
-                labels[node] = YES if name_in_tree(node) in winners else NO
-            elif YES in below:
-                labels[node] = YES
-            elif below == {NO}:
-                labels[node] = NO
+                labels[node] = "sure" if name_in_tree(node) in winners else "impossible"
+            elif "sure" in below:
+                labels[node] = "sure"
+            elif below == {"impossible"}:
+                labels[node] = "impossible"
 
         def solved(node: Node) -> object:
             check = Check(name_in_tree(node) in winners, "")
@@ -113,7 +130,6 @@ def check_hindsight(hindsight: Function) -> None:
         dropped = [name for name in names if len(name) <= depth and name not in parents and rng.random() < 0.5]
         return names, depth, [name for name in names if rng.random() < 0.2], dropped
 
-    alike = Case((["ra", "rb"], 1, ["rb"]), ALIKE)
     chosen = [
         Case((["ra"], 1, ["ra"]), "A solved node is sure, and so is every node above it, the root included."),
         Case((["ra"], 1, ["ra"]), "`solved` may return something that is not a bool. Test it with a plain `if`."),
@@ -128,6 +144,6 @@ def check_hindsight(hindsight: Function) -> None:
         Case((["ra"], 2, ["ra"]), "Ask `solved` only about the nodes at the given depth."),
         Case((["ra", "raa"], 1, ["ra"]), "A node at the given depth is finished, even if it has children."),
         Case(([], 2, []), "The root alone was never tested, so the dictionary is empty.", edge=True),
-        alike,
+        Case((["ra", "rb"], 1, ["rb"], [], True), ALIKE),
     ]
     examine(hindsight, test, chosen, draw)

@@ -46,21 +46,22 @@ def check_widening(widening: Function) -> None:
         tried: list[int] = []
 
         def search(breadth: int) -> Node | None:
-            hint = "Double the breadth each time, from 1. Try each power of two once, and none greater than `most`."
             allowed = breadth in results and breadth not in tried
             tried.append(breadth)
-            trial.require(allowed, f"breadths from {list(results)}", tried, hint)
+            trial.require(
+                allowed,
+                f"breadths from {list(results)}",
+                tried,
+                "Double the breadth each time, from 1. Try each power of two once, and none greater than `most`.",
+            )
             nodes[breadth].value = results[breadth]
             return None if results[breadth] is None else nodes[breadth]
 
         got = trial.call(search, enough, most, optional=True)
-        needed, found = [], {}
-        for breadth, value in results.items():
-            needed.append(breadth)
-            if value is not None:
-                found[nodes[breadth]] = value
-                if value >= enough:
-                    break
+        scored = {breadth: value for breadth, value in results.items() if value is not None}
+        last = min((breadth for breadth in scored if scored[breadth] >= enough), default=most)
+        needed = [breadth for breadth in results if breadth <= last]
+        found = {nodes[breadth]: scored[breadth] for breadth in needed if breadth in scored}
         trial.expect(needed, tried, what="breadths tried")
         trial.expect(ranking(found, [got])[0] if found else None, got)
 
@@ -86,7 +87,8 @@ def check_widening(widening: Function) -> None:
 
 def check_pour(pour: Function) -> None:
     def outcomes(small: int, large: int) -> dict[str, tuple[int, int]]:
-        down, up = min(small, 5 - large), min(large, 3 - small)
+        down = min(small, 5 - large)
+        up = min(large, 3 - small)
         return {
             "fill 3": (3, large),
             "fill 5": (small, 5),
@@ -97,12 +99,15 @@ def check_pour(pour: Function) -> None:
         }
 
     def test(trial: Trial, state: tuple[int, int], thought: str) -> None:
-        trial.given = f"{state=}, {thought=}"
         got = trial.call(state, thought, optional=True)
         expected = outcomes(*state).get(thought.strip().lower().removesuffix("."))
         trial.expect(expected, got)
-        hint = "Return a tuple, not a list. `merged` uses states as dictionary keys, and a list cannot be one."
-        trial.require(got is None or isinstance(got, tuple), repr(expected), got, hint)
+        trial.require(
+            got is None or isinstance(got, tuple),
+            repr(expected),
+            got,
+            "Return a tuple, not a list. `merged` uses states as dictionary keys, and a list cannot be one.",
+        )
 
     def draw(rng: Random) -> Inputs:
         move = rng.choice(list(outcomes(0, 0)))
@@ -110,11 +115,20 @@ def check_pour(pour: Function) -> None:
         tidy = rng.choice(["{}", "{}.", " {} ", " {}. ", "   {}", "{}.   "])
         other = rng.choice(["re{}", "do not {}", "{}0", "{}.5", "{} now", "{} 5", "{}?", "{}!", "{},", "{}. ok"])
         other = rng.choice([other, other, '"{}"', "1. {}", "- {}", "{}\nfill 3", ".{}", "{}.0", "{} into 5"])
-        return (rng.randint(0, 3), rng.randint(0, 5)), (tidy if rng.random() < 0.8 else other).format(spelling)
+        state = (rng.randint(0, 3), rng.randint(0, 5))
+        wording = tidy if rng.random() < 0.8 else other
+        return state, wording.format(spelling)
 
-    final_stop = "Allow a full stop only at the end, as `removesuffix` does."
-    exactly = 'A thought is a verb, a space, and then exactly "3" or "5". For any other text, return None.'
-    no_step = "This text is not one of the six thoughts: return None, and never raise."
+    no_steps = {
+        "This text is not one of the six thoughts: return None, and never raise.": [
+            "fill 4", "fill 35", "drink 3", "fill it", "fill", "", "fill 3 and pour 3", "do not fill 3",
+            "Let me think.", "3 fill", "filled 3", "fil 3", "pour 8", "empty 0", ".",
+        ],
+        "Allow a full stop only at the end, as `removesuffix` does.": [".fill 3", "fill .3", "fill. 3"],
+        'A thought is a verb, a space, and then exactly "3" or "5". For any other text, return None.': [
+            "fill3", "fill 03", "fill -3", "fill +3",
+        ],
+    }  # fmt: skip
     chosen = [
         Case(((0, 0), "fill 3"), "Return the litres in the 3-litre jug, and then those in the 5-litre jug."),
         Case(((1, 2), "fill 5"), "A filled jug is full, whatever it held. Leave the other jug as it is."),
@@ -125,13 +139,7 @@ def check_pour(pour: Function) -> None:
         Case(((0, 1), "pour 5"), "Stop pouring when the jug is empty."),
         Case(((3, 0), "fill 3"), "A thought that changes nothing is still a step: return the state."),
         Case(((0, 0), "  Fill 5. "), "A model may add spaces, capitals or a full stop.", edge=True),
-        *[Case(((0, 0), text), no_step, edge=True) for text in ["fill 4", "fill 35", "drink 3", "fill it", "fill", ""]],
-        *[Case(((0, 0), text), no_step, edge=True) for text in ["fill 3 and pour 3", "do not fill 3", "Let me think."]],
-        *[
-            Case(((0, 0), text), no_step, edge=True)
-            for text in ["3 fill", "filled 3", "fil 3", "pour 8", "empty 0", "."]
-        ],
-        *[Case(((0, 0), text), final_stop, edge=True) for text in [".fill 3", "fill .3", "fill. 3"]],
-        *[Case(((0, 0), text), exactly, edge=True) for text in ["fill3", "fill 03", "fill -3", "fill +3"]],
     ]
+    for hint, texts in no_steps.items():
+        chosen += [Case(((0, 0), text), hint, edge=True) for text in texts]
     examine(pour, test, chosen, draw, count=600)

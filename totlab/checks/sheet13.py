@@ -1,6 +1,5 @@
 """Checks for sheet 13, search in one reply. In the cases, a letter is a step and < is "back"."""
 
-from collections.abc import Sequence
 from random import Random
 
 from .scripts import some_size
@@ -23,7 +22,7 @@ def some_search(rng: Random, past_the_root: bool = True) -> list[str]:
     return search
 
 
-def standing(search: Sequence[str]) -> list[str]:
+def standing(search: list[str]) -> list[str]:
     path: list[str] = []
     for line in search:
         path = path[:-1] if line == "back" else [*path, line]
@@ -74,8 +73,10 @@ def check_trim(trim: Function) -> None:
         for place, line in enumerate(search):
             if line != "back":
                 starts.append(place)
-            elif len(detour := range(starts.pop(), place + 1)) > most:
-                left_out.update(detour)
+            else:
+                detour = range(starts.pop(), place + 1)
+                if len(detour) > most:
+                    left_out.update(detour)
         return [line for place, line in enumerate(search) if place not in left_out]
 
     def draw(rng: Random) -> Inputs:

@@ -7,7 +7,7 @@ from random import Random
 
 from .scripts import some_size, some_values
 from .trials import Case, Function, Inputs, Trial, examine, like
-from .values import is_row, plain
+from .values import as_builtin, is_row
 
 
 def check_mixed_share(mixed_share: Function) -> None:
@@ -44,7 +44,7 @@ def check_brief_reward(brief_reward: Function) -> None:
             "right": [trial.call(True, length, limit) for length in lengths],
             "wrong": [trial.call(False, length, limit) for length in lengths],
         }
-        right, wrong = map(plain, got.values())
+        right, wrong = map(as_builtin, got.values())
         trial.require(is_row(right + wrong, float), "numbers", got, "Return a number.")
         trial.require(len(set(wrong)) == 1, "one reward for all wrong replies", got, "Do not pay for giving up.")
         within = all(0 <= round(reward, 9) <= 1 for reward in right + wrong)
@@ -59,9 +59,14 @@ def check_brief_reward(brief_reward: Function) -> None:
         length = rng.randrange(limit)
         return sorted({length, length + 1, rng.randint(0, limit)}), limit
 
-    chosen = [Case(([1, 2], 2), ""), Case(([0, 1, 2], 2), "A reply may have a length of 0.", edge=True)]
-    chosen += [Case(([0, 1, limit // 2, limit - 1, limit], limit), "") for limit in (10, 512, 3000)]
-    chosen += [Case(([0, 50_000, 99_999, 100_000], 100_000), "")]
+    chosen = [
+        Case(([1, 2], 2), ""),
+        Case(([0, 1, 2], 2), "A reply may have a length of 0.", edge=True),
+        Case(([0, 1, 5, 9, 10], 10), ""),
+        Case(([0, 1, 256, 511, 512], 512), ""),
+        Case(([0, 1, 1500, 2999, 3000], 3000), ""),
+        Case(([0, 50_000, 99_999, 100_000], 100_000), ""),
+    ]
     examine(brief_reward, test, chosen, draw)
 
 

@@ -40,15 +40,18 @@ def check_restart_cost(restart_cost: Function) -> None:
     def draw(rng: Random) -> Inputs:
         return ([rng.randint(1, 20) / 20 for _ in range(rng.randint(1, 8))],)
 
-    signs = [
-        (8.0, "That is the cost of whole poems. Here an attempt ends at its first bad line."),
-        (4.0, "A bad line loses the lines before it too, and every line of an attempt counts."),
-        (1.5, "That is the cost of one attempt. How many attempts does it take?"),
-    ]
     chosen = [
         Case(([1.0, 1.0, 1.0],), "Every line passes, so each is written once."),
         Case(([0.25],), "A line that passes one time in four takes four attempts. The bad lines count too."),
-        Case(([0.5, 0.5],), "An attempt writes 1.5 lines on average, and one attempt in four succeeds.", signs),
+        Case(
+            ([0.5, 0.5],),
+            "An attempt writes 1.5 lines on average, and one attempt in four succeeds.",
+            signs=[
+                (8.0, "That is the cost of whole poems. Here an attempt ends at its first bad line."),
+                (4.0, "A bad line loses the lines before it too, and every line of an attempt counts."),
+                (1.5, "That is the cost of one attempt. How many attempts does it take?"),
+            ],
+        ),
         Case(([0.1, 1.0],), "The order matters: a line is written only if all the lines before it passed."),
         Case(([0.5, 0.5, 0.5],), "The third line is written only if both the first and the second passed."),
     ]
@@ -62,13 +65,18 @@ def check_fresh_first(fresh_first: Function) -> None:
 
     def draw(rng: Random) -> Inputs:
         promises = {word: rng.randint(0, 6) / 50 for word in rng.sample(WORDS, rng.randint(0, 7))}
-        return promises, Counter(map(rhyme, rng.choices(WORDS, k=rng.randint(0, 8)))), rng.choice([0.0, 0.02, 0.06])
+        earlier = rng.choices(WORDS, k=rng.randint(0, 8))
+        return promises, Counter(map(rhyme, earlier)), rng.choice([0.0, 0.02, 0.06])
 
-    none, some = Counter[str](), Counter({"AY T": 3, "EY": 1})
+    some = Counter({"AY T": 3, "EY": 1})
     chosen = [
-        Case(({"day": 0.04, "night": 0.1}, none, 0.02), "With no earlier poems, the most promising word is first."),
-        Case(({"day": 0.04, "cough": 0.0}, none, 0.02), "Leave out a word below the threshold, however fresh."),
-        Case(({"day": 0.04, "sea": 0.02}, none, 0.04), "Use the `threshold` given, and keep a word that equals it."),
+        Case(
+            ({"day": 0.04, "night": 0.1}, Counter(), 0.02), "With no earlier poems, the most promising word is first."
+        ),
+        Case(({"day": 0.04, "cough": 0.0}, Counter(), 0.02), "Leave out a word below the threshold, however fresh."),
+        Case(
+            ({"day": 0.04, "sea": 0.02}, Counter(), 0.04), "Use the `threshold` given, and keep a word that equals it."
+        ),
         Case(
             ({"night": 0.1, "sea": 0.03}, some, 0.02), "`used` counts rhymes, not words: look up `poems.rhyme(word)`."
         ),

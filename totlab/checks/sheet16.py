@@ -5,13 +5,15 @@ from random import Random
 
 from .scripts import VALUES, some_size, some_values
 from .trials import Case, Function, Inputs, Trial, examine, like
-from .values import is_row, plain
+from .values import as_builtin, is_row
 
 
 def check_first_sure(first_sure: Function) -> None:
     def reference(scores: list[float], threshold: float) -> tuple[int, int]:
         sure = [i for i, score in enumerate(scores) if score >= threshold]
-        return (sure[0], sure[0] + 1) if sure else (scores.index(max(scores)), len(scores))
+        if sure:
+            return sure[0], sure[0] + 1
+        return scores.index(max(scores)), len(scores)
 
     def draw(rng: Random) -> Inputs:
         return some_values(rng, some_size(rng)), rng.choice(VALUES)
@@ -29,8 +31,9 @@ def check_first_sure(first_sure: Function) -> None:
 
 def check_answer_or_pass(answer_or_pass: Function) -> None:
     def reference(answers: list[str], lead: int) -> str:
-        first, second, *_ = [*Counter(filter(None, answers)).most_common(2), ("", 0), ("", 0)]
-        return first[0] if first[1] - second[1] >= lead else ""
+        votes = Counter(answer for answer in answers if answer)
+        most, second, *_ = sorted([*votes.values(), 0, 0], reverse=True)
+        return votes.most_common(1)[0][0] if most - second >= lead else ""
 
     def draw(rng: Random) -> Inputs:
         choices = rng.sample(["", "0", "7", "18", "2.5", "-3"], rng.randint(1, 5))
@@ -50,11 +53,14 @@ def check_answer_or_pass(answer_or_pass: Function) -> None:
 
 def check_folds_of(folds_of: Function) -> None:
     def test(trial: Trial, problems: list[int], count: int) -> None:
-        trial.given = f"{problems=}, {count=}"
         got = trial.call(problems, count)
-        folds = plain(got)
-        whole = is_row(folds, float) and len(folds) == len(problems)
-        trial.require(whole, f"a list of {len(problems)} numbers", got, "Return one fold for each sample.")
+        folds = as_builtin(got)
+        trial.require(
+            is_row(folds, float, len(problems)),
+            f"a list of {len(problems)} numbers",
+            got,
+            "Return one fold for each sample.",
+        )
         trial.require(set(folds) <= set(range(count)), f"folds from 0 to {count - 1}", got, "Count folds from 0.")
         pairs = set(zip(problems, folds))
         together = len(pairs) == len(set(problems))

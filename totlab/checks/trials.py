@@ -6,7 +6,7 @@ For a function of plain values with one right result, `like(reference)` is that 
 
 import io
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
 from copy import deepcopy
 from inspect import signature
@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..tree import Node
 from .feedback import NOT_DONE, CheckFailed, crash_hint, crash_report, show_tree
-from .values import KINDS, LONGEST, plain, same
+from .values import KINDS, LONGEST, as_builtin, same
 
 Function = Callable[..., Any]
 Inputs = tuple[Any, ...]
@@ -40,30 +40,36 @@ class Case(NamedTuple):
 
 
 class Wrong(Exception):
-    """What was expected and what came instead."""
-
-    def __init__(self, report: str, hint: str) -> None:
-        self.report, self.hint = report, hint
+    """Its arguments are a report of what was expected and what came instead, and a hint."""
 
 
 class Trial:
     """A learner's function on one case. A hint that is passed to a method replaces the case's."""
 
     def __init__(self, function: Function, case: Case) -> None:
-        self.function, self.case = function, case
+        self.function = function
+        self.case = case
         self.given = ""  # the inputs, in words
         self.tree: Node | None = None  # to draw after a failure
+
+    def describe(self, names: Iterable[str]) -> None:
+        """Give the case's inputs these names in a report."""
+        self.given = ", ".join(f"{name}={value!r}" for name, value in zip(names, self.case.inputs))
 
     def call(self, *arguments: Any, optional: bool = False, **settings: Any) -> Any:
         """Call the function. It must leave its arguments as they were and, unless `optional`, return something."""
         containers = [argument for argument in arguments if isinstance(argument, list | dict)]
-        before = [(plain(argument), repr(argument)) for argument in containers]
+        before = [(as_builtin(argument), repr(argument)) for argument in containers]
         got = self.function(*arguments, **settings)
         if isinstance(got, Iterator):
             got = list(islice(got, LONGEST))
         for argument, (contents, text) in zip(containers, before):
-            hint = "Your function changed its argument, which the caller still needs. Work on a copy."
-            self.require(plain(argument) == contents, f"the argument still {text}", argument, hint)
+            self.require(
+                as_builtin(argument) == contents,
+                f"the argument still {text}",
+                argument,
+                "Your function changed its argument, which the caller still needs. Work on a copy.",
+            )
         self.require(optional or got is not None, "a result", got, "Is a `return` missing?")
         return got
 
@@ -75,7 +81,8 @@ class Trial:
 
     def expect(self, expected: object, got: object, hint: str = "", what: str = "") -> None:
         """Require one right result. `what` names it, if it is not what the function returned."""
-        right, theirs = plain(expected), plain(got)
+        right = as_builtin(expected)
+        theirs = as_builtin(got)
         if same(right, theirs):
             return
         if type(right) in KINDS and theirs is not None and type(theirs) is not type(right):
@@ -86,10 +93,10 @@ class Trial:
     def require(self, holds: object, expected: str, got: object, hint: str = "") -> None:
         """For a case with more than one right result, which `expected` describes."""
         if not holds:
-            self.fail(expected, repr(got), hint or self.hint_for(plain(got)))
+            self.fail(expected, repr(got), hint or self.hint_for(as_builtin(got)))
 
     def hint_for(self, result: object) -> str:
-        return next((hint for sign, hint in self.case.signs if same(plain(sign), result)), self.case.hint)
+        return next((hint for sign, hint in self.case.signs if same(as_builtin(sign), result)), self.case.hint)
 
     def fail(self, expected: str, got: str, hint: str) -> NoReturn:
         raise Wrong(f"Expected: {expected}\nGot:      {got}", hint)
@@ -97,16 +104,17 @@ class Trial:
 
 def like(reference: Function) -> Function:
     """The test that a function returns what the reference does."""
-    names = signature(reference).parameters
 
     def test(trial: Trial, *inputs: Any) -> None:
-        trial.given = ", ".join(f"{name}={value!r}" for name, value in zip(names, inputs))
+        trial.describe(signature(reference).parameters)
         trial.expect(reference(*inputs), trial.call(*inputs))
 
     return test
 
 
 def run(trial: Trial, test: Function) -> Wrong | None:
+    """The inputs are described by the names of the test's parameters, unless the test sets `trial.given`."""
+    trial.describe(list(signature(test).parameters)[1:])
     try:
         test(trial, *deepcopy(trial.case.inputs))
     except Wrong as wrong:
@@ -127,9 +135,10 @@ def examine(
     def attempt(case: Case) -> None:
         trial = Trial(function, case)
         if wrong := run(trial, test):
-            remembers = case is not chosen[0] and run(Trial(function, chosen[0]), test)
-            hint = REMEMBERS if remembers else wrong.hint
-            message = f"Given:    {trial.given}\n{wrong.report}"
+            report, hint = wrong.args
+            if case is not chosen[0] and run(Trial(function, chosen[0]), test):
+                hint = REMEMBERS
+            message = f"Given:    {trial.given}\n{report}"
             show_tree(trial.tree)
             raise CheckFailed(f"{message}\nHint:     {hint}" if hint else message)
 

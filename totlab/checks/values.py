@@ -14,7 +14,7 @@ LONGEST = 10_000  # items read from a result, which may be an endless iterator
 KINDS = {float: "a number", str: "a string", tuple: "a list or a tuple", dict: "a dictionary", Node: "a node"}
 
 
-def plain(value: Any) -> Any:
+def as_builtin(value: Any) -> Any:
     """A copy made of built-in types, so that the result's own `==` decides nothing. Any sequence becomes a tuple."""
     if hasattr(value, "tolist"):  # from NumPy
         value = value.tolist()
@@ -28,16 +28,16 @@ def plain(value: Any) -> Any:
     if isinstance(value, Real | Decimal):
         return float(value)
     if isinstance(value, Mapping):
-        return {plain(key): plain(item) for key, item in value.items()}
+        return {as_builtin(key): as_builtin(item) for key, item in value.items()}
     if isinstance(value, set | frozenset):
-        return frozenset(map(plain, value))
+        return frozenset(map(as_builtin, value))
     if isinstance(value, Iterable):
-        return tuple(map(plain, islice(value, LONGEST)))
+        return tuple(map(as_builtin, islice(value, LONGEST)))
     return unknown
 
 
 def same(expected: Any, got: Any) -> bool:
-    """Are two plain values equal, apart from rounding errors?"""
+    """Are two built-in values equal, apart from rounding errors?"""
     if type(expected) is not type(got):
         return False
     if isinstance(expected, dict):
@@ -49,9 +49,9 @@ def same(expected: Any, got: Any) -> bool:
     return bool(expected == got)
 
 
-def is_row(value: Any, kind: type) -> bool:
-    """Is this plain value a sequence of things of one kind?"""
-    return isinstance(value, tuple) and all(isinstance(item, kind) for item in value)
+def is_row(value: Any, kind: type, length: int | None = None) -> bool:
+    """Is this built-in value a sequence of things of one kind, and of this length if one is given?"""
+    return isinstance(value, tuple) and length in (None, len(value)) and all(isinstance(item, kind) for item in value)
 
 
 def ranking(values: Mapping[Item, Any], theirs: Sequence[object]) -> list[Item]:
