@@ -38,7 +38,7 @@ def attempt(method: Method, model: Model, root: Node) -> Trial:
     if best is None:
         return Trial(root, None, "", False, "the search returned no answer" + excuses(usage), usage)
     if not isinstance(best, Node):
-        raise InputError(f"A search must return one Node or None, not a {type(best).__name__}.")
+        raise InputError(f"{name_of(method)} must return one Node or None, not a {type(best).__name__}.")
     with asking("checking a result", "solved", "answer"):
         check = root.task.solved(best)
         answer = root.task.answer(best)
