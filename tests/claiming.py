@@ -12,19 +12,25 @@ from pathlib import Path
 
 def claims_of(path, folder=None):
     """The code to run after each code cell, by that cell's number."""
-    file = (folder or Path(__file__).with_name("claims")) / f"lesson{path.name[:2]}.py"
+    folder = folder or Path(__file__).with_name("claims")
+    file = folder / f"lesson{path.name[:2]}.py"
     if path.parent.name != "notebooks" or not file.exists():
         return {}
     cells = json.loads(path.read_text("utf-8"))["cells"]
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    text, claims = "\n".join("".join(cell["source"]) for cell in cells), {}
+    text = "\n".join("".join(cell["source"]) for cell in cells)
+    claims = {}
     for marker, block in re.findall(r"(?ms)^after\(([^\n]*)\)$(.*?)(?=^after\(|\Z)", file.read_text("utf-8")):
         found = [number for number, source in enumerate(code) if ast.literal_eval(marker) in source]
         quotes = [one.msg.value for one in ast.parse(block).body if isinstance(one, ast.Assert)]
+        missing = [quote for quote in quotes if quote not in text]
+        stale = ""
         if len(found) != 1:
-            block = f"raise AssertionError({f'{file.name}: {len(found)} cells of the lesson hold {marker}'!r})"
-        elif missing := [quote for quote in quotes if quote not in text]:
-            block = f"raise AssertionError({f'{file.name} quotes what the lesson no longer says: {missing}'!r})"
+            stale = f"{file.name}: {len(found)} cells of the lesson hold {marker}"
+        elif missing:
+            stale = f"{file.name} quotes what the lesson no longer says: {missing}"
+        if stale:
+            block = f"raise AssertionError({stale!r})"
         number = found[0] if found else 0
         claims[number] = f"{claims.get(number, '')}\n{block}"
     return claims
@@ -55,5 +61,7 @@ def values_in(test, names):
             return []
         case _:
             value = eval(ast.unparse(test), names)
-            return [f"{ast.unparse(test)} is {list(value) if hasattr(value, '__next__') else value!r:.300}"]
+            if hasattr(value, "__next__"):
+                value = list(value)
+            return [f"{ast.unparse(test)} is {value!r:.300}"]
     return [line for part in parts for line in values_in(part, names)]

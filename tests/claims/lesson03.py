@@ -14,5 +14,5 @@ assert checked[K] > max(90, voted[K] + 10), "there is nearly always a right answ
 after("results = compare(")
 assert results["CoT"].accuracy < results["CoT-SC"].accuracy == voted[20] / 100, "solves far more puzzles than one chain"
 
-after("def first_answer")
+after("firsts = [")
 assert (voted[1], first, voted[20]) == (30, 57, 76), "Of the 46 points that CoT-SC gains, 27 come from trying again"

@@ -30,10 +30,10 @@ assert abs(all5 - mixed5) < 0.05, "only about as well as simply trying all the s
 assert model1 > mixed1 + 0.3 and model5 > all5 + 0.1, "Its values then raise the score further"
 
 after("causes = {")
-assert counts["wrongly pruned, b=1"] > 0.8 * causes["ToT b=1"].total(), "nearly every failure is a good node"
-assert 0.4 * causes["ToT b=1"].total() > counts["wrongly pruned, b=5"], "a breadth of 5 removes most of those"
+assert counts["wrongly pruned, b=1"] > 0.8 * causes[1].total(), "nearly every failure is a good node"
+assert 0.4 * causes[1].total() > counts["wrongly pruned, b=5"], "a breadth of 5 removes most of those"
 assert counts["an illegal step, b=1"] == counts["an illegal step, b=5"] == 0, "No failure here came from an illegal"
-assert illegal < 0.02 * len(steps), "this model proposes few of them"
+assert len(illegal) < 0.02 * len(steps), "this model proposes few of them"
 
-after("cheats = (")
+after("for cheat in cheats")
 assert cheat and lost, "`merged` dropped the legal steps to the same state as repeats"

@@ -5,10 +5,10 @@ after("best = dfs(")
 assert game24.solved(best) and sum(bool(c.children) for c in root.children) == 4, "each of the three dead steps"
 
 after("for shown in (0, 2)")
-assert set(map(read_word, replies)) == {"RULER"}, "Two letters correct it."
+assert set(words) == {"RULER"}, "Two letters correct it."
 
 after("best = tot(speller")
-assert crosswords.solved(best) and not crosswords.alive(visited[pruned - 1]), "the search takes REGAL out"
+assert crosswords.solved(best) and not crosswords.alive(visited[step - 1]), "the search takes REGAL out"
 
 after("easy = compare(")
 words = {name: result.marks["words"] for name, result in easy.items()}
@@ -25,7 +25,7 @@ assert max(0.1, both.margin) < both.mean, "ToT gains more than 10 points"
 assert both.mean < evaluator.mean and extra.mean < 0, "the evaluator alone gains at least as much"
 assert 0.6 < hard["ToT"].tokens / hard["BFS, b=1"].tokens < 0.7, "it uses two thirds of BFS's tokens"
 
-after("def best_state")
+after("ours = {")
 assert sorted(keys, key=ours.get) == list(keys), "the order of the rows is the same"
 assert ours["CoT"] < 0.3, "This seed is unlucky for CoT"
 assert ours["ToT, threshold 1"] < ours["no backtracking"], "a threshold of 1 gets fewer words right than no evaluator"

@@ -5,11 +5,11 @@ assert at_random > 9 and picked == 15, "a random choice keeps as many"
 after("small_passed = ")
 assert writer_passed and not small_passed, "we cannot use them. SmolLM3 passes"
 
-after("def mixed")
+after("means = {")
 assert means["IO"] > means["control: bare sentences"] + 4, "more than four points apart"
 assert means["ToT"] < means["control: mixed stories"] > means["IO"] - 0.5, "The mixed stories score about as well"
 assert means["IO"] > means["ToT"], "that plain IO beats the tree"
 
-after("by_place, by_plan =")
+after("by_place = ")
 assert by_plan["D"] + by_plan["E"] == 18, "Plans D and E get 18 of the 25 votes"
 assert (by_place[0], by_place[1]) == (9, 1), "place 1 nine times and place 2 once"

@@ -1,7 +1,7 @@
 after('counts = saved["game24"]')
 assert right == {"IO": counts["io_right"], "CoT": counts["cot_right"]}, "the counts that we computed from them"
 
-after('beams = counts["beam_right"]')
+after("solved = {")
 assert beams == counts["beam_right"] and list(solved.values()) == [74, 69, 62], "74, 69 or 62"
 
 after('steps = saved["crosswords"]["steps"]')

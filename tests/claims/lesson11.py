@@ -1,4 +1,4 @@
-after("def few_steps")
+after("all_steps = ")
 blind, ours, few, every = (result.interval for result in results.values())
 assert blind[1] < few[0] and few[1] < ours[0], "the model's steps are better than the same number of random ones"
 assert ours[0] < every[1], "then it does about as well as the model"

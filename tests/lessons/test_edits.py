@@ -1,18 +1,12 @@
-"""After an edit, Run All reaches the end, or stops at the learner's own line, or says what is wrong in one line."""
+"""An edit that a lesson invites runs to the end. Where totlab gets the wrong thing from a function, it names it."""
 
 import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
-from typing import Any
 
-import numpy as np
 import pytest
 from helpers import LESSONS, ROOT
-
-from totlab import InputError, Node
-from totlab.support.returns import checking_returns
 
 END = "^$"
 SAVED = "is not a run of your code.*You changed: "
@@ -23,67 +17,51 @@ def forgotten(name):
     return f"Your function {name} returned None"
 
 
-# For each lesson, the edits that it invites and then two likely mistakes: the old text, the new, and how the run ends.
+# For each lesson: the old text, the new, and how the run ends.
 EDITS = {
     "00": [
         ('numbers = "4 5 6 10"', 'numbers = "1 1 1 1"', END),
-        ("replay(root, best)", 'from totlab.viz import save_page\nsave_page("tree.html", root, best)', END),
-        ("return tokens[:-1]", "tokens[:-1]", forgotten("greedy")),
+        ("viz.replay(root, best)", 'viz.save_page("tree.html", root, best)', END),
         ("model([prompt], temperature=0)", "model(prompt, temperature=0)", "list of strings"),
     ],
     "01": [
         ("Reply with one expression and nothing else.", "Be brief.", END),
         ("puzzle = (4, 5, 6, 10)", "puzzle = (1, 2, 3, 4)", END),
-        ("return root.grow(reply, prompt, reply)", "return reply", "Your function io returned '.*should return Node"),
-        ('return "\\n\\n".join([INSTRUCTION, *examples, query])', "return [query]", "function io_prompt returned"),
     ],
     "02": [
         ('"4 9 10 13"', '"1 1 1 1"', END),
-        ("seed: int = 0, temperature: float = 0.7", "seed: int = 3, temperature: float = 1.5", END),
-        ("    return node", "    node", forgotten("chain")),
-        ("return any(map(solvable", "any(map(solvable", forgotten("solvable")),
+        ("temperature=0.7", "temperature=1.5", END),
     ],
     "03": [
         ('"4 4 5 8"', '"1 1 1 1"', END),
         ('scale(model, 40, 20, "chains")', "5", END),
-        ("return max(ends, key=", "return sorted(ends, key=", r"function cot_sc returned \["),
-        ('return "right answer wins" if', '"right answer wins" if', forgotten("outcome")),
     ],
     "04": [
         ('"4 7 7 11"', '"1 1 1 1"', END),
         ("most=12", "most=1", END),
-        ("    return values", "    return values[0]", "function value returned .*should return list"),
-        ("    return children", "    children", forgotten("sprout")),
     ],
     "05": [
         ("children = generate(frontier)", "children = [c for c in generate(frontier) if not game24.fault(c)]", END),
         ('puzzle = "2 5 10 12"', 'puzzle = "1 1 1 1"', END),
-        ("return frontier[0] if frontier else None", "return frontier", r"function bfs returned \[.*Node \| None"),
-        ("return frontier[0] if frontier else None", "frontier[0]", END),
+        ("return bfs(root, generate, evaluate, depth=3, breadth=breadth)", "return [root]", "tot must return one Node"),
     ],
     "06": [
         ("number = min(30, len(grids))", "number = 1", END),
         ("threshold: float = 0.9, budget", "threshold: float = 1.1, budget", END),
-        ("return max(visited, key=lambda node: node.depth, default=None)", "return visited", "function dfs returned"),
-        ("    return tallies", "    tallies", forgotten("ask")),
+        ('return root.grow("\\n".join(moves))', "return moves", "io must return one Node"),
     ],
     "07": [
         ('writing.INPUTS["ferry"]', 'writing.INPUTS["piano"]', END),
         ('writing.INPUTS["ferry"]', '["It rained.", "We left.", "So it goes.", "The end."]', RECORDED),
         ('writing.INPUTS["ferry"]', '["It rained."]', "four"),
-        ("return [round(mean(row), 1) for row in scores if row]", "return mean(scores[0])", "function judge returned"),
     ],
     "08": [
         ("held_out_puzzles()[:40]", "held_out_puzzles()[:3]", END),
         ("Price(prompt=30, completion=60)", "Price(prompt=0, completion=0)", END),
-        ("    return (usage.prompt_tokens *", "    (usage.prompt_tokens *", forgotten("cost")),
-        ("merged(partial(propose, generator))", "merged(propose)", r"propose\(\) missing"),
     ],
     "09": [
         ("= game24.check)", "= lambda puzzle, reply: reply.endswith('24'))", END),
         ("four_beams(55)", "four_beams(60)", END),
-        ("four_beams(55)", "four_beams(101)", "IndexError"),
-        ('    return "lost in the answer line"', "    pass", forgotten("outcome")),
     ],
     "10": [
         ('"2 3 12 12"))', '"1 1 1 1"))', END),
@@ -94,7 +72,9 @@ EDITS = {
     "11": [
         ("Target(36)", "Target(1000)", END),
         ("QUESTIONS = {", 'QUESTIONS = {"What is 2 + 2?": 4,', RECORDED),
-        ("return Node(game24.parse_puzzle(puzzle), self)", "return game24.parse_puzzle(puzzle)", "function start"),
+        ("        values.append(1 / float(1 + miss))", "        pass", "evaluator nearness returned"),
+        ("    return children", "    children", "generator few_steps returned None"),
+        ("return Node((question,), self)", "return (question,)", "start of the task Prompted returned"),
         ("    def advance(self, state: tuple, t", "    def step(self, state: tuple, t", "has no advance"),
     ],
     "12": [
@@ -137,33 +117,12 @@ EDITS = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name)
-def test_an_edit_never_breaks_an_untouched_cell(path, tmp_path):
+def test_an_edited_lesson_ends_as_it_should(path, tmp_path):
     edits = EDITS[path.name[:2]]
-    command, given = [sys.executable, ROOT / "tests/editing.py", path], json.dumps([edit[:2] for edit in edits])
+    command = [sys.executable, ROOT / "tests/editing.py", path]
+    given = json.dumps([(old, new) for old, new, _ in edits])
     run = subprocess.run(command, input=given, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     outcomes = zip(edits, json.loads(run.stdout), strict=True)
-    wrong = [f"{new!r}: {end}" for (_, new, hoped), end in outcomes if "UNTOUCHED" in end or not re.search(hoped, end)]
+    wrong = [f"{new!r}: {end}" for (_, new, hoped), end in outcomes if not re.search(hoped, end)]
     assert not wrong, "\n".join(wrong)
-
-
-@pytest.mark.parametrize(
-    "promised, right, wrong",
-    [
-        (Node | None, [Node(1), None], [[Node(1)], "text"]),
-        (list[float], [[], (1, 2), np.zeros(2)], [None, 0.5]),
-        (float, [1, np.float32(1), True], [None, "1", [1]]),
-        (bool, [False, np.True_, 0], [None]),
-        (Iterator[int], [iter([]), [1]], [None]),
-        (Any, [None, 1], []),
-    ],
-)
-def test_a_return_is_checked_loosely(promised, right, wrong):
-    def echo(value):
-        return value
-
-    echo.__annotations__["return"] = promised
-    assert all(checking_returns(echo)(value) is value for value in right)
-    for value in wrong:
-        with pytest.raises(InputError, match="Your function echo returned"):
-            checking_returns(echo)(value)

@@ -1,5 +1,6 @@
 """What nbval cannot see: lessons on a chat model, and hygiene."""
 
+import ast
 import re
 
 import nbformat
@@ -21,11 +22,26 @@ def code_cells(path):
 
 
 def widgets_of(path):
-    return [i for i, cell in enumerate(code_cells(path)) if re.search(r"(?m)^(live|explore\w*|replay)\(", cell.source)]
+    return [
+        i
+        for i, cell in enumerate(code_cells(path))
+        if re.search(r"(?m)^(viz\.)?(live|explore\w*|replay)\(", cell.source)
+    ]
 
 
 def name(path):
     return str(path.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=name)
+def test_a_lesson_imports_few_names_and_no_guards(path):
+    imported = set()
+    for cell in code_cells(path):
+        for statement in ast.walk(ast.parse(cell.source)):
+            if isinstance(statement, ast.ImportFrom) and statement.module.startswith("totlab"):
+                imported |= {alias.name for alias in statement.names}
+    assert 0 < len(imported) <= 16
+    assert not imported & {"check_returns", "checked", "children_of", "require_count"}
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """Every twin has a check, and a check fails when the two copies differ. The checks themselves run with the lessons."""
 
 import ast
+from functools import partial
 from types import SimpleNamespace
 
 import nbformat
@@ -51,10 +52,10 @@ def test_only_a_real_difference_fails(tmp_path):
 @pytest.mark.parametrize(
     "function, result, message",
     [
-        (lambda: search(chosen=1), "[search()]", "chosen.* is 'root.1' in the lesson"),
-        (lambda: search(other="c"), "{search(): 1}", "thought at root.1.* is 'c' in the lesson"),
+        (partial(search, chosen=1), "[search()]", "chosen.* is 'root.1' in the lesson"),
+        (partial(search, other="c"), "{search(): 1}", "thought at root.1.* is 'c' in the lesson"),
         (lambda: None, "search()", "is 'missing' in the lesson"),
-        (lambda: search(), "None", "nothing to compare"),
+        (partial(search), "None", "nothing to compare"),
         (search, "search()", "does not build it"),
     ],
 )

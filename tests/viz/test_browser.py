@@ -136,7 +136,7 @@ def test_the_lab_opens_on_lesson_00(server, page):
 def test_a_learner_explores_a_tree_and_comes_back_the_next_day(server, page):
     lesson = nbformat.read(server.course / "notebooks/05_breadth_first.ipynb", as_version=4)
     code = [cell for cell in lesson.cells if cell.cell_type == "code"]
-    last = next(i for i, cell in enumerate(code) if cell.source.startswith("explore("))
+    last = next(i for i, cell in enumerate(code) if cell.source.startswith("viz.explore("))
     experiment = nbformat.v4.new_code_cell(EXPERIMENT)
     lesson.cells = [*code[:last], experiment, code[last]]  # nbval runs the rest
     nbformat.write(lesson, path := server.course / "notebooks/mine.ipynb")
