@@ -17,7 +17,9 @@ expect = playwright.expect
 def chromium(**options):
     """Gives a function that opens a page. Each page has cookies of its own."""
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = driver.chromium.launch(
+            executable_path=shutil.which("chromium"), ignore_default_args=["--hide-scrollbars"]
+        )
         expect.set_options(timeout=60_000)
 
         def new_page():
@@ -27,6 +29,25 @@ def chromium(**options):
 
         yield new_page
         browser.close()
+
+
+def laptop(page):
+    """The body of a fixture: a laptop's window. A script of ours that fails in it fails the test."""
+    errors = []
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert not [error for error in errors if "blob:" in error.stack or "file:" in error.stack]
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def current(page):
+    return page.locator("[role=treeitem][aria-selected]")
 
 
 def shoot(page, name):

@@ -22,7 +22,10 @@ class Scripted(Model):
 
     def __init__(self, script):
         super().__init__("scripted")
-        self.script, self.batches, self.seeds, self.temperatures = script, [], set(), set()
+        self.script = script
+        self.batches = []
+        self.seeds = set()
+        self.temperatures = set()
 
     def _generate(self, requests, settings):
         self.batches.append(requests)
@@ -40,7 +43,8 @@ def move_to_both_ends(panel):
     usable = {name: control for name, control in (panel.controls | extras).items() if not control.disabled}
     controls = {name: control for name, control in usable.items() if len(getattr(control, "options", "ab")) > 1}
     for name, control in controls.items():
-        start, seen = control.value, set()
+        start = control.value
+        seen = set()
         if isinstance(control, ipywidgets.Dropdown):
             options = [option[1] if isinstance(option, tuple) else option for option in control.options]
             ends = options if len(options) < 10 else [options[0], options[-1]]
@@ -69,6 +73,10 @@ def move_every_widget(count):
         assert changed == controls, f"nothing changes with {controls - changed}"
 
 
+def texts(figure):
+    return [text.get_text() for text in figure.axes[0].texts if text.get_text()]
+
+
 def label_boxes(figure):
     """Each label's text, and the box that it takes up."""
     renderer = FigureCanvasAgg(figure).get_renderer()
@@ -86,5 +94,6 @@ def broken_links(path):
         target = path.parent / name if name else path
         headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor and target.exists() else []
         slugs = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
-        broken += [f"{name}#{anchor}"] * bool(not target.exists() or anchor and anchor not in slugs)
+        if not target.exists() or (anchor and anchor not in slugs):
+            broken.append(f"{name}#{anchor}")
     return broken

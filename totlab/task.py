@@ -78,7 +78,7 @@ class Task(Protocol):
     # These are optional.
 
     POCKET: str  # the pocket model on which `estimate` rehearses; "pocket" if there is none
-    PICTURE: str  # "module:class" of a scene that `replay` shows in place of the tree, as crosswords do
+    THOUGHTS_ARE_LINES: bool  # a path reads as one text, so its picture goes down the page
     STATE_IN_THOUGHT: bool  # a thought shows the state after it, so `write_out` need not add `show(state)`
 
     def show(self, state: Any) -> str:
@@ -89,6 +89,15 @@ class Task(Protocol):
 
     def marks(self, node: Node) -> dict[str, float]:
         """Shares from 0 to 1 for a partly right answer. Each is a column in a table of results."""
+
+    def picture_label(self, node: Node) -> str:
+        """A line for a node's box, in place of its thought; "" keeps the thought."""
+
+    def picture_details(self, node: Node) -> str:
+        """Text that the viewer shows for the current node, with its line breaks and indentation."""
+
+    def picture_grid(self, node: Node) -> dict[str, Any]:
+        """A square of letters to show beside the tree, in the form that `crosswords.picture_grid` gives."""
 
     # These are for `totlab bench`, which needs only METHODS and read_puzzles.
 

@@ -14,7 +14,7 @@ from colab import address_of
 from nbformat import NotebookNode
 from PIL import Image
 
-from totlab.viz.page import page_of_output
+from totlab.viz.tree.page import page_of_output
 
 ROOT = Path(__file__).resolve().parents[2]
 LEFT_OUT = re.compile(r"<!-- not on the site -->.*?<!-- end -->", re.DOTALL)

@@ -4,7 +4,7 @@
 `evaluate(nodes)` a value from 0 to 1 for each. `checked` and `@asking` only turn mistakes into clear messages.
 """
 
-from .checking import Evaluate, Generate, checked, children_of
+from .checking import Evaluate, Generate, all_pass, checked, children_of
 from .evaluators import guess, nearness, oracle, poll, probability, value, vote
 from .generators import draft, legal_moves, merged, propose, sample, sprout, unvisited
 from .one_reply import stream, unfold, write_out
@@ -16,7 +16,7 @@ __all__ = [
     "Generate", "Evaluate", "Done", "Search", "checked", "children_of",
     "io", "chain", "cot", "cot_sc", "best_of_k", "rollout",
     "sprout", "sample", "propose", "draft", "legal_moves", "merged", "unvisited",
-    "value", "poll", "vote", "probability", "nearness", "guess", "oracle",
+    "value", "poll", "vote", "probability", "nearness", "guess", "oracle", "all_pass",
     "bfs", "dfs", "best_first", "mcts",
     "tot", "no_model", "parts_named", "GENERATORS", "EVALUATORS",
     "write_out", "unfold", "stream",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from math import isnan
+from math import inf, isnan
 from typing import Any
 
 from ..errors import is_list_of, name_of, wrong_shape
@@ -53,9 +53,16 @@ def values_of(evaluate: Evaluate, nodes: list[Node]) -> list[float]:
         wanted = f"a list of {len(nodes)} numbers from 0 to 1, one for each node, in their order"
         raise wrong_shape(f"The evaluator {name_of(evaluate)}", values, wanted)
     for node, value in zip(nodes, values):
-        if node.value is None:
+        if node.value is None and value != inf:  # see all_pass
             node.score(float(value))
     return values
+
+
+def all_pass(nodes: list[Node]) -> list[float]:
+    """In place of an evaluator: every node passes any threshold. The tree records the visit, and no value."""
+    for node in nodes:
+        node.history.append(("score", node))
+    return [inf] * len(nodes)
 
 
 def as_list(result: Any) -> Any:

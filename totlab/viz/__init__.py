@@ -1,11 +1,11 @@
-"""Pictures of trees and results, and widgets that redraw them."""
+"""Pictures of trees (`tree/`), charts of results (`charts.py`), and widgets that redraw them (`widgets/`)."""
 
 from .charts import bars, chart, plot_results, plot_tokens
-from .crossword import draw_crossword
-from .explorer import explore, explore_crosswords, explore_poems, replay
-from .page import save_page
-from .painting import draw
-from .widgets import live, watching
+from .tree.page import save_page
+from .tree.picture import draw, draw_crossword
+from .widgets.explorer import explore, replay
+from .widgets.panel import live, watching
+from .widgets.task_explorers import explore_crosswords, explore_poems
 
 __all__ = [
     "bars", "chart", "draw", "draw_crossword", "explore", "explore_crosswords", "explore_poems", "live",

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, PercentFormatter
 
 from ..errors import InputError
-from ..experiment import Result, Results
 from ..models import usage
+from ..results import Result, Results
 from .fonts import legible, letters
 from .style import BLUE, DPI, INK, ORANGE, PALETTE, Picture
 
@@ -39,8 +39,10 @@ def bars(
     """One labelled bar for each item, top to bottom. With `percent`, the values are shares from 0 to 1."""
     figure, axes = chart(title, xlabel, ylabel, 1.2 + 0.28 * max(len(values), 3))
     rows = range(len(values))
-    written = usage.dollars if dollars else ("{:.0%}" if percent else "{:,g}").format
-    axes.bar_label(axes.barh(rows, list(values.values()), color=BLUE), list(map(written, values.values())), padding=3)
+    pattern = "{:.0%}" if percent else "{:,g}"
+    labels = [usage.dollars(value) if dollars else pattern.format(value) for value in values.values()]
+    rectangles = axes.barh(rows, list(values.values()), color=BLUE)
+    axes.bar_label(rectangles, labels, padding=3)
     axes.set_yticks(rows, [_row_label(name) for name in values], parse_math=False)
     axes.invert_yaxis()
     axes.margins(x=0.2 if dollars else 0.1)
@@ -56,7 +58,9 @@ def bars(
 
 def _spans(runs: Sequence[Result]) -> list[list[float]]:
     """How far each interval reaches below its accuracy, and how far above."""
-    return [[abs(run.interval[end] - run.accuracy) for run in runs] for end in (0, 1)]
+    below = [abs(run.accuracy - run.interval[0]) for run in runs]
+    above = [abs(run.interval[1] - run.accuracy) for run in runs]
+    return [below, above]
 
 
 def _require_among(names: Collection[str], checked: Collection[str]) -> None:
@@ -75,20 +79,21 @@ def plot_results(
     n = max(result.n for result in results.values())
     title = f"Accuracy of {results.source} on {n} puzzles"
     figure, axes = chart(title, "puzzles solved", "method (tokens per puzzle)", 1.7 + 0.4 * max(len(results), 2))
-    rows, marks = range(len(results)), {}
+    marks = {}  # one of each kind, for the legend
     for row, (name, result) in enumerate(results.items()):
-        label, face = ("with an exact checker", "white") if name in checked else ("this run, 95% interval", BLUE)
-        marks[label] = axes.errorbar(result.accuracy, row, xerr=_spans([result]), fmt="o", c=BLUE, mfc=face, capsize=3)
+        label = "with an exact checker" if name in checked else "this run, 95% interval"
+        face = "white" if name in checked else BLUE
         score = result.accuracy
+        marks[label] = axes.errorbar(score, row, xerr=_spans([result]), fmt="o", c=BLUE, mfc=face, capsize=3)
         axes.annotate(f"{score:.0%}", (score, row), (0, 6), textcoords="offset points", ha="center", fontsize=9)
     for label, mark in marks.items():
         mark.set_label(label)
     if paper:
-        known = [(paper[name], row + 0.2) for row, name in zip(rows, results) if name in paper]
-        label = f"{paper_label}, on other puzzles"
-        axes.scatter([x for x, _ in known], [y for _, y in known], marker="D", c=ORANGE, edgecolors=INK, label=label)
+        x = [paper[name] for name in results if name in paper]
+        y = [row + 0.2 for row, name in enumerate(results) if name in paper]
+        axes.scatter(x, y, marker="D", c=ORANGE, edgecolors=INK, label=f"{paper_label}, on other puzzles")
     names = [f"{_row_label(name)} ({result.tokens:,.0f})" for name, result in results.items()]
-    axes.set_yticks(rows, names, parse_math=False)
+    axes.set_yticks(range(len(results)), names, parse_math=False)
     axes.set(xlim=(-0.02, 1.02), ylim=(len(results) - 0.4, -0.7))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", color="#e6e6e6")
@@ -104,9 +109,11 @@ def plot_tokens(
     figure, axes = chart(title, "mean tokens per puzzle", "solved, with 95% intervals", 3.8 + 0.2 * len(curves))
     for (name, runs), marker, colour in zip(curves.items(), cycle("os^vDP*X<"), cycle(PALETTE)):
         label = _row_label(name).replace("$", r"\$") + (" (exact checker)" if name in checked else "")
-        line, face = ("--", "white") if name in checked else ("-", colour)
+        line = "--" if name in checked else "-"
+        face = "white" if name in checked else colour
         if paid := [run for run in runs if run.tokens]:
-            x, y = [run.tokens for run in paid], [run.accuracy for run in paid]
+            x = [run.tokens for run in paid]
+            y = [run.accuracy for run in paid]
             axes.errorbar(x, y, _spans(paid), c=colour, ls=line, marker=marker, mfc=face, elinewidth=0.5, label=label)
         if free := [run.accuracy for run in runs if not run.tokens]:  # a log axis has no place for 0
             axes.axhline(max(free), c=colour, ls=":", label=f"{label}: no tokens")

@@ -25,10 +25,14 @@ def _fonts() -> list[tuple[str, frozenset[int]]]:
 
 
 @cache
-def _borrow(character: str) -> bool:
+def _can_draw(character: str) -> bool:
+    """Whether some font has a character. If matplotlib's own does not, that font is borrowed."""
+    if character.isascii() or ord(character) in OWN:
+        return True
     for path, characters in _fonts():
         if ord(character) in characters:
-            if (family := FT2Font(path).family_name) not in BORROWED:
+            family = FT2Font(path).family_name
+            if family not in BORROWED:
                 font_manager.fontManager.addfont(path)
                 BORROWED.append(family)
             return True
@@ -38,7 +42,7 @@ def _borrow(character: str) -> bool:
 def legible(text: str) -> str:
     """Text with no empty boxes: a character that no installed font has is written as its code."""
     text = unicodedata.normalize("NFC", text)
-    return "".join(c if c.isascii() or ord(c) in OWN or _borrow(c) else f"<U+{ord(c):04X}>" for c in text)
+    return "".join(c if _can_draw(c) else f"<U+{ord(c):04X}>" for c in text)
 
 
 def letters(text: str) -> int:

@@ -13,7 +13,7 @@ from totlab.experiment import attempt, estimate
 from totlab.tasks import crosswords
 from totlab.tasks.crosswords.puzzles import read_clues
 from totlab.viz import draw, draw_crossword, explore_crosswords
-from totlab.viz.crossword import Visit
+from totlab.viz.tree.scene import scene_of
 
 ROWS = ["ABCDE", "FGHIJ", "KLMNO", "PQRST", "UVWXY"]
 WORDS = dict(zip(crosswords.SLOTS, ROWS + ["".join(column) for column in zip(*ROWS)]))
@@ -101,7 +101,7 @@ def test_marks_count_rows_and_columns():
 def test_a_wrong_word_goes_in_fails_a_crossing_and_comes_out():
     root = crosswords.start(PUZZLE)
     assert crosswords.solved(crosswords.tot(speller(h1="ZZCDE"), root))
-    assert [frame.title for frame in Visit(root, None, False, None, ()).frames()[1:3]] == [
+    assert [frame.title for frame in scene_of(root).frames()[1:3]] == [
         "Step 1: try h1. ZZCDE",
         "Step 2: try h2. FGHIJ in place of h1. ZZCDE",
     ]

@@ -13,7 +13,7 @@ from totlab.models import Model, pretrained
 from totlab.tasks import poems
 from totlab.thinking import said
 from totlab.viz import explore_poems
-from totlab.viz.scene import scene_for
+from totlab.viz.tree.scene import scene_of
 
 NIGHT, LIGHT = "The lamp is burning through the night,", "And every window shows a light."
 SEA, FREE = "The boats are rocking on the sea,", "The gulls are flying wild and free."
@@ -163,9 +163,7 @@ def test_the_recording_serves_its_topics_in_any_case_but_only_at_seed_0():
 
 def test_a_replay_shows_each_line_that_was_tried_in_turn():
     poems.search(recording(), root := poems.start("an umbrella"))
-    tried = [
-        frame.node.parent for frame in scene_for(root)(root, None, False, "", ()).frames() if frame.node.depth == 2
-    ]
+    tried = [frame.node.parent for frame in scene_of(root).frames() if frame.node.depth == 2]
     assert tried == [line for line in root.children if line.children] and len(tried) == 6
 
 

@@ -9,20 +9,20 @@ from ...errors import InputError
 from ...tree import Node
 from .bench import METHODS, ON_REQUEST, OPTIONS, POCKETS, prepare, report
 from .board import SLOTS, Board, advance, alive, answer, fault, full, marks, show, solved
+from .picture import picture_grid
 from .prompts import POCKET, guess_prompt, read_word
 from .puzzles import Puzzle, held_out_puzzles, hide_words, read_puzzles, tuning_puzzles
 from .solving import ask, breadth_one, cot, crossings, doubts, fill, io, no_pruning, overwrite, tot
 
 __all__ = [
     "DEPTH", "POCKET", "SLOTS", "Board", "Puzzle",
-    "start", "advance", "answer", "full", "fault", "alive", "marks", "solved", "show",
+    "start", "advance", "answer", "full", "fault", "alive", "marks", "solved", "show", "picture_grid",
     "guess_prompt", "read_word", "ask", "io", "cot", "fill", "doubts", "crossings", "tot", "breadth_one", "overwrite",
     "no_pruning", "read_puzzles", "held_out_puzzles", "tuning_puzzles", "hide_words",
     "METHODS", "ON_REQUEST", "OPTIONS", "POCKETS", "prepare", "report",
 ]  # fmt: skip
 
 DEPTH = 10  # words; a board is often full sooner
-PICTURE = "totlab.viz.crossword:Visit"
 
 
 def start(puzzle: Puzzle) -> Node:

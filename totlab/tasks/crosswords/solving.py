@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 
 from ...errors import require_count
-from ...methods import dfs, unvisited
+from ...methods import all_pass, dfs, unvisited
 from ...methods.checking import record_expansions
 from ...models import Model
 from ...tree import Exchange, Node
@@ -89,7 +89,7 @@ def tot(
 def no_pruning(model: Model, root: Node, budget: int = 100, most: int = 3, seed: int = 0) -> Node | None:
     """`tot` with no evaluator: every board passes, at no cost. With `most=1` it never goes back either."""
     generate = unvisited(partial(fill, model, most=most, seed=seed))
-    return dfs(root, generate, lambda nodes: [1.0] * len(nodes), 10, budget=budget, done=full)
+    return dfs(root, generate, all_pass, 10, budget=budget, done=full)
 
 
 def breadth_one(model: Model, root: Node, seed: int = 0) -> Node:

@@ -26,7 +26,7 @@ from ...tree import Node
 
 HERE = Path(__file__).parent
 DEPTH = 4
-PICTURE = "totlab.viz.scene:Stairs"
+THOUGHTS_ARE_LINES = True
 LONGEST_TOPIC = 200  # characters
 BUDGET = 2500  # tokens for one poem, read and written
 END_WORDS = Counter[str](json.loads((HERE / "end_words.json").read_bytes()))  # Granite's, on the tuning topics

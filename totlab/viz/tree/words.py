@@ -1,0 +1,44 @@
+"""What a picture says about one node. The task has the first word: see `totlab.Task`."""
+
+from typing import Any
+
+from ...tree import Node
+
+LONGEST = 44  # characters in a label
+
+
+def brief(text: str, longest: int = LONGEST) -> str:
+    """The text on one line, cut short if it is long."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in text[: 10 * longest])
+    line = " ".join(printable.split())
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
+def ask_task(name: str, node: Node) -> Any:
+    """The result of one of the task's optional functions; "" if it has no such function, or nothing to say."""
+    if not hasattr(node.task, name):
+        return ""
+    return getattr(node.task, name)(node) or ""
+
+
+def state_of(node: Node) -> str:
+    show = getattr(node.task, "show", str)
+    return str(show(node.state))
+
+
+def text_of(node: Node) -> str:
+    """The task's label for a node, or else its thought, or for a root its state."""
+    if label := ask_task("picture_label", node):
+        return str(label)
+    if not node.parent:
+        return state_of(node)
+    return node.thought or "(empty)"
+
+
+def value_of(node: Node) -> str:
+    return "" if node.value is None else f"{float(node.value):.2f}"
+
+
+def why_dropped(node: Node) -> str:
+    """A generator calls "unreadable" whatever `advance` refuses. That may be an illegal step, which reads very well."""
+    return "refused" if node.dropped == "unreadable" else brief(node.dropped, 16)
