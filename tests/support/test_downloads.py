@@ -60,7 +60,7 @@ def test_nothing_is_downloaded_until_asked_and_then_only_once(mirror):
     assert main(["fetch", "paper"]) == main(["fetch", "paper"]) == 0
     assert stored() == FILES and len(mirror.asked) == 2 and evidence.available()
     (files.FILES.folder() / "logs/one.json").write_text("[")
-    with pytest.raises(InputError, match="Cannot read .* Run `totlab fetch`"):
+    with pytest.raises(InputError, match="Cannot read .* Run `.*totlab fetch`"):
         files.load("logs/one.json")
     assert main(["fetch", "paper"]) == 0 and stored() == FILES and len(mirror.asked) == 3
 
@@ -77,7 +77,7 @@ def test_gsm8k_comes_too_unless_a_mirror_of_the_paper_is_named(mirror):
 def test_a_bad_download_leaves_nothing_half_written_and_resumes(mirror, capsys, fault):
     mirror.fault = fault
     assert main(["fetch", "paper"]) == 2
-    assert re.search("Could not download logs/deep/two.json.*Run `totlab fetch`", capsys.readouterr().err)
+    assert re.search("Could not download logs/deep/two.json.*Run `.*totlab fetch`", capsys.readouterr().err)
     assert list(stored()) == ["logs/one.json"] and not evidence.available()
     mirror.fault = ""
     assert main(["fetch", "paper"]) == 0 and stored() == FILES and mirror.asked.count("/logs/one.json") == 1

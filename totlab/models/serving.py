@@ -17,7 +17,7 @@ from .loading import load_model
 from .usage import Usage, metered
 
 LARGEST_REQUEST = 1_000_000  # bytes
-NUMBERS = {  # the numbers that a request may set: the types, the least and the most of each
+NUMBERS: dict[str, tuple[list[type], int, int]] = {  # what a request may set: the types, the least and the most
     "n": ([int], 1, 128),
     "max_tokens": ([int], 1, 1_000_000),
     "max_completion_tokens": ([int], 1, 1_000_000),

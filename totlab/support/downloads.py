@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
+from .commands import totlab_command
 from .files import cache_folder
 
 
@@ -25,7 +26,7 @@ class GitHubFiles:
     @property
     def remedy(self) -> str:
         clone = f"a clone of github.com/{self.repository} at commit {self.commit[:8]}"
-        return f"Run `totlab fetch`, or set {self.variable} to {clone}."
+        return f"Run {totlab_command('fetch')}, or set {self.variable} to {clone}."
 
     def folder(self) -> Path:
         """The copy that the variable names, or else the place in the user's cache folder to which `fetch` downloads."""
@@ -54,7 +55,7 @@ class GitHubFiles:
                 if not (folder / name).is_file() or pooch.file_hash(str(folder / name)) != checksum:
                     raise InputError(
                         f"In {self.variable}, {folder / name} is missing or is not as it was at commit "
-                        f"{self.commit[:8]}. Repair that copy, or unset the variable and run `totlab fetch` again."
+                        f"{self.commit[:8]}. Repair that copy, or unset the variable and run {totlab_command('fetch')}."
                     )
             return folder
         source = source or f"{self.server}/{self.repository}/{self.commit}"

@@ -90,3 +90,21 @@ def test_a_hopeless_fault_stops_at_once_with_its_cause(serve, capsys, response, 
     assert len(server.requests) <= 2 and model.notices == []
     shown = "".join([*traceback.format_exception(caught.value), *capsys.readouterr(), repr(model), repr(vars(model))])
     assert KEY not in shown and "sk-ab" not in shown
+
+
+@pytest.mark.parametrize(
+    "status, words",
+    [
+        (403, "Your account has been flagged and is suspended."),
+        (403, "This organization was suspended for violating our content policy."),
+        (403, "Your resource has been temporarily blocked: behavior that may violate our content policy."),
+        (403, "You are banned for repeated content filter violations."),
+        (400, "Your access was terminated for breaking the content policy."),
+    ],
+    ids=range(5),
+)
+def test_a_suspended_account_is_not_a_content_filter(serve, status, words):
+    model = ChatModel("m", serve(lambda _: error(status, words)).url)
+    with pytest.raises(InputError, match=f"forbids this request.*{words}"):
+        model(["a"])
+    assert not model.usage.flaws and not model.notices

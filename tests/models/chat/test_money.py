@@ -166,6 +166,8 @@ class Provider:
         status, body = self.answer(messages[0]["content"], extra_body)
         text = json.dumps(body)
         reply = SimpleNamespace(status_code=status, content=text, text=text, headers={"retry-after": "0"})
+        reply.history = []
+        reply.request = SimpleNamespace(headers={}, url=SimpleNamespace(params={}), content=b"")
         return SimpleNamespace(http_response=reply)
 
     def answer(self, prompt, parameters):

@@ -2,6 +2,7 @@
 
 import socket
 
+import openai
 import pytest
 from chat_server import completion, error
 
@@ -60,3 +61,51 @@ def test_the_key_is_never_stored_even_if_the_server_repeats_it(serve, cache, tmp
     save_recording(model, tmp_path / "r.json")
     stored = b"".join(path.read_bytes() for path in [tmp_path / "r.json", *cache.parent.iterdir()])
     assert b"Your key is" in stored and KEY.encode() not in stored
+
+
+def test_the_users_headers_are_sent_and_replace_ours(serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-of-the-environment")
+    server = serve()
+    ChatModel("m", server.url, headers={"authorization": "Basic abc\n", "OpenAI-Organization": "mine"})(["a"])
+    sent = server.headers[0].lower()
+    assert "authorization: basic abc" in sent and "organization: mine" in sent
+    assert "bearer" not in sent and "environment" not in sent
+
+
+@pytest.mark.parametrize("azure", [False, True])
+def test_the_users_client_is_used_but_never_retries_past_the_cap(serve, azure):
+    server = serve(lambda _: error(500, "Oops", {"Retry-After": "0"}))
+    settings = {"api_key": KEY, "default_headers": {"X-Team": "search"}, "max_retries": 5}
+    if azure:
+        client = openai.AzureOpenAI(azure_endpoint=server.url, api_version="1", **settings)
+    else:
+        client = openai.OpenAI(base_url=server.url, **settings)
+    model = ChatModel("m", client=client)
+    with pytest.raises(InputError, match="failed 5 times"):
+        model(["a"])
+    assert len(server.requests) == model.bill.requests == 5 and client.max_retries == 5
+    assert KEY in server.headers[0] and "x-team: search" in server.headers[0].lower()
+
+
+@pytest.mark.parametrize(
+    "settings, cause",
+    [
+        ({"headers": [KEY]}, "dict of strings"),
+        ({"headers": {"X-Number": 1}}, "dict of strings"),
+        ({"headers": {"X-Key": f"{KEY}\nHost: other"}}, "Copy it again"),
+        ({"headers": {f"X-Key: {KEY}": ""}}, "Copy it again"),
+        ({"client": KEY}, "must be an openai.OpenAI"),
+    ],
+    ids=range(5),
+)
+def test_bad_headers_and_clients_are_refused_without_being_shown(serve, settings, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        ChatModel("m", serve().url, **settings)
+    assert KEY not in str(caught.value)
+
+
+def test_a_client_comes_with_no_other_address_and_is_not_async(serve):
+    url = serve().url
+    for address, kind in [(url, openai.OpenAI), (None, openai.AsyncOpenAI)]:
+        with pytest.raises(InputError, match="must be an openai.OpenAI.*its own address"):
+            ChatModel("m", address, client=kind(base_url=url, api_key=KEY))

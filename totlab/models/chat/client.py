@@ -2,15 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from ...errors import InputError, require_count
+from ...support.commands import how_to_set
 from ..disk_cache import Store, key_of
 from ..prompts import query_of
 from ..replies import Reply, Request, Settings, cut_at_stop, is_void, without_thinking
 from .answer import Answer
 from .dialect import Dialect
 from .dispatch import RequestQueue
+from .extras import read_extras
 from .money import CappedModel, read_price, setting
 from .server import OPENAI, Server
 
@@ -49,7 +52,8 @@ def is_usable(reply: Reply) -> bool:
 class ChatModel(CappedModel):
     """A model on OpenAI, Ollama, llama.cpp, vLLM or the like. See docs/chat-models.md.
 
-    A keyword left out comes from the environment, as TOTLAB_CONCURRENCY and so on. All are attributes too.
+    A keyword from `concurrency` to `thinking_tokens` that is left out comes from the environment, as TOTLAB_CONCURRENCY
+    and so on. Those, `system` and `extra_body` are attributes too.
     """
 
     def __init__(
@@ -65,6 +69,10 @@ class ChatModel(CappedModel):
         price: tuple[float, float] | None = None,
         thinking: str | bool | None = None,
         thinking_tokens: int | None = None,
+        system: str | None = None,
+        extra_body: dict[str, Any] | None = None,
+        headers: Mapping[str, str] | None = None,
+        client: Any = None,
     ) -> None:
         name = name.removeprefix("openai:").strip()
         if not name:
@@ -75,12 +83,16 @@ class ChatModel(CappedModel):
         self.timeout = setting("timeout", timeout, 120)
         self.thinking = thinking
         self.thinking_tokens = thinking_tokens
-        self.server = Server(name, base_url, api_key)
+        self.system = system or ""
+        self.extra_body = extra_body or {}
+        self.server = Server(name, base_url, api_key, headers or {}, client)
         self.price = read_price(price, name if self.server.address == OPENAI else "")
         self.answered_by = ""  # the name that the server gave with its last reply
         self._store = Store(self.notify)
         self._source = f"{name} at {self.server.address}"
         self._dialects = {thinking: Dialect(thinking, self.notify) for thinking in THINKING_ROOM}
+        self._style: object = None
+        self._take_up_settings()
 
     @property
     def thinking(self) -> str:
@@ -96,7 +108,6 @@ class ChatModel(CappedModel):
             choices = ", ".join(filter(None, THINKING_ROOM))
             raise InputError(f"thinking (TOTLAB_THINKING) must be one of {choices}, not {word!r}.")
         self._thinking = THINKING_WORDS.get(word, word)
-        self._forget()
 
     @property
     def thinking_tokens(self) -> int:
@@ -107,12 +118,15 @@ class ChatModel(CappedModel):
     def thinking_tokens(self, value: int | None) -> None:
         is_set = value is not None or os.environ.get("TOTLAB_THINKING_TOKENS", "").strip()
         self._thinking_tokens = int(min(setting("thinking_tokens", value, 0), 1e9)) if is_set else None
-        self._forget()
 
-    def _forget(self) -> None:
-        """The replies in memory belong to the old setting. The cache on disk keeps each setting apart."""
-        for replies in self.known_replies.values():
-            replies.clear()
+    def _take_up_settings(self) -> None:
+        """After a change, the replies in memory belong to the old settings. The cache on disk keeps each apart."""
+        self._extras = read_extras(self.system or "", self.extra_body or {})
+        style = (self.thinking, self.thinking_tokens, self._extras)
+        if style != self._style:
+            self._style = style
+            for replies in self.known_replies.values():
+                replies.clear()
 
     def _key(self, request: Request, settings: Settings) -> str:
         """What a stored reply depends on. Stop strings are applied afterwards, and at temperature 0 samples agree."""
@@ -121,11 +135,14 @@ class ChatModel(CappedModel):
             facts += [settings.seed, request.sample]
         if self.thinking:
             facts.append(self.thinking)
+        if self._extras.text:
+            facts.append(self._extras.text)
         return key_of(facts)
 
     def _admit(self, samples: int, settings: Settings) -> None:
         """A sample that no cache has takes a token at the very least."""
         require_count("concurrency", self.concurrency)
+        self._take_up_settings()
         if settings.temperature and self.cap_passed_by(0, samples):
             [[stored]] = self._store.run("SELECT count(*) FROM replies", [[]])
             fewest = samples - stored - len(self.known_replies.get(settings, {}))
@@ -135,7 +152,7 @@ class ChatModel(CappedModel):
     def _generate(self, requests: list[Request], settings: Settings) -> Iterator[tuple[Request, Reply]]:
         settings = settings._replace(max_tokens=settings.max_tokens + self.thinking_tokens)
         keys = {request: self._key(request, settings) for request in requests}
-        queue = RequestQueue(self, self.server, self._dialects[self.thinking], settings, self._keep)
+        queue = RequestQueue(self, self.server, self._dialects[self.thinking], settings, self._extras, self._keep)
         for _ in range(2):  # a new reply may show that what we found in the cache is another model's
             replies = self._store.get(keys.values(), self._store.author(self._source))
             queue.fetch({key: request.prompt for request, key in keys.items() if key not in replies})
@@ -152,7 +169,7 @@ class ChatModel(CappedModel):
         author = self._store.author(self._source, answer.model)
         self.answered_by = answer.model or self.answered_by
         if answer.refusal and "was refused" not in str(self.notices):
-            self.notify(f"A prompt was refused, and the run goes on without it. {answer.refusal}")
+            self.notify(f"A prompt was refused, so its replies are empty. {answer.refusal}")
         replies = dict(zip(keys, answer.replies))
         self._store.put({key: reply for key, reply in replies.items() if is_usable(reply)}, author)
         for key, stored in self._store.get(replies, author).items():
@@ -164,8 +181,8 @@ class ChatModel(CappedModel):
             advice = f"To ask again, change the seed or delete {self._store.path}."
             self.notify(f"An earlier totlab cached an empty or refused reply, which is replayed. {advice}", once=True)
         elif self.thinking == "off" and reply.thinking_tokens:
-            advice = 'Try TOTLAB_THINKING=low, or model.thinking = "low", which also gives it room.'
+            advice = f"To give it room, {how_to_set('thinking', 'low')}."
             self.notify(f"The model still thinks, though thinking is off. {advice}", once=True)
         elif reply.flaw == "cut off" and not reply.text.strip():
-            advice = 'Set TOTLAB_THINKING=off or model.thinking = "off", or give it room with TOTLAB_THINKING_TOKENS.'
+            advice = f"Either {how_to_set('thinking', 'off')}, or {how_to_set('thinking_tokens', 4000)}."
             self.notify(f"A reply was cut off before it said anything, perhaps while thinking. {advice}", once=True)

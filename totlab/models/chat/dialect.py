@@ -65,11 +65,15 @@ class Dialect:
         self.notify(f"The server rejects {' and '.join(names)}, so {change}. It said: {complaint}", True)
 
 
-def named_in(complaint: str, parameters: Collection[str]) -> str | None:
-    """The first of these parameters that a complaint names. It may go on to list those that the server takes."""
-    pattern = "|".join(f"(?P<{name}>{MENTIONS[name]})" for name in parameters if name in MENTIONS)
-    mention = re.search(pattern, complaint.lower())
-    return mention.lastgroup if mention else None
+def named_in(complaint: str, parameters: Collection[str], fields: Collection[str]) -> str | None:
+    """The first parameter, or field of the user's, that a complaint names. It may go on to list those that it takes."""
+    patterns = {name: MENTIONS[name] for name in parameters if name in MENTIONS}
+    patterns |= {name: rf"\b{re.escape(name)}\b" for name in fields}
+    places = {}
+    for name, pattern in patterns.items():
+        if mention := re.search(pattern, complaint, re.IGNORECASE):
+            places[mention.start()] = name
+    return places[min(places)] if places else None
 
 
 def suspects_in(parameters: Collection[str]) -> list[list[str]]:

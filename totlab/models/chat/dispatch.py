@@ -9,9 +9,11 @@ from time import monotonic, sleep
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...support.commands import how_to_set
 from ..replies import Reply, Settings
 from .answer import Answer
 from .dialect import Dialect, named_in, suspects_in
+from .extras import Extras
 from .faults import Fault
 from .money import CappedModel
 from .server import KeyNeeded, Server
@@ -37,6 +39,7 @@ class RequestQueue:
     server: Server
     dialect: Dialect
     settings: Settings
+    extras: Extras
     keep: Callable[[list[str], Answer], dict[str, Reply]]  # stores an answer's replies
     replies: dict[str, Reply] = field(default_factory=dict)
     failures: dict[Fault, Job] = field(default_factory=dict)  # in this round
@@ -59,7 +62,7 @@ class RequestQueue:
 
     def round(self, jobs: list[Job], left_out: Sequence[str] = ()) -> Fault | None:
         """Send jobs until one fails. Of the faults, return the one that asks for the longest wait."""
-        self.model.require_room(*self.model.worst_case(jobs[0].prompt, self.settings.max_tokens))
+        self.model.require_room(*self.model.worst_case(self.extras.text + jobs[0].prompt, self.settings.max_tokens))
         self.failures = {}
         self.heard = monotonic()
         work = partial(self.work, iter(jobs), left_out)
@@ -106,7 +109,7 @@ class RequestQueue:
         """Halve a job until its worst case fits under the cap. False if not even one sample does."""
         keys = job.keys
         while keys:
-            worst = self.model.worst_case(job.prompt, len(keys) * self.settings.max_tokens)
+            worst = self.model.worst_case(self.extras.text + job.prompt, len(keys) * self.settings.max_tokens)
             if self.model.reserve(*worst):
                 self.send(Job(job.prompt, keys), worst, left_out)
                 return True
@@ -116,8 +119,9 @@ class RequestQueue:
     def send(self, job: Job, reserved: tuple[int, int], left_out: Sequence[str]) -> None:
         """Ask, settle the bill and store the replies, even if the caller has gone."""
         parameters = self.dialect.parameters(self.settings, job.keys, left_out)
+        timeout = min(self.model.timeout, DAY)
         try:
-            outcome = self.server.ask(job.prompt, parameters, self.settings.max_tokens, min(self.model.timeout, DAY))
+            outcome = self.server.ask(job.prompt, self.extras, parameters, self.settings.max_tokens, timeout)
             self.model.settle(reserved, outcome.billed)
             if isinstance(outcome, Fault):
                 self.failures[outcome] = job
@@ -125,7 +129,7 @@ class RequestQueue:
                 self.replies.update(self.keep(job.keys, outcome))
                 self.retries = 0
         except Exception as error:
-            message = self.server.redact(f"{type(error).__name__}: {error}")
+            message = self.server.secrets.out_of_message(f"{type(error).__name__}: {error}")
             self.failures[Fault("fatal", message)] = job
         self.heard = monotonic()
 
@@ -134,7 +138,10 @@ class RequestQueue:
         if fault.kind != "rejected":
             return self.pause(fault)
         parameters = self.dialect.parameters(self.settings, job.keys, ())
-        if name := named_in(fault.message, parameters):
+        name = named_in(fault.message, parameters, self.extras.fields)
+        if name in self.extras.fields:
+            raise InputError(f"The server rejects {name}, which is in extra_body. It said: {fault.message}")
+        if name:
             return self.dialect.reject([name], fault.message)
         for names in suspects_in(parameters):  # blamed only if one sample then comes without them
             new_fault = self.round([Job(job.prompt, job.keys[:1])], names)
@@ -154,6 +161,7 @@ class RequestQueue:
             seconds = max(seconds, backoff)
         if self.retries > most or seconds > LONGEST_WAIT:
             problem = f"failed {self.retries} times" if self.retries > most else f"asks for a wait of {seconds:,.0f} s"
-            raise InputError(f"The server {problem}. Run again later, or lower TOTLAB_CONCURRENCY. {fault.message}")
+            advice = f"Run again later. To send fewer requests at once, {how_to_set('concurrency', 1)}."
+            raise InputError(f"The server {problem}. {advice} {fault.message}")
         self.model.notify(f"Retry {self.retries} of {most} in {seconds:.3g} s. {fault.message}")
         sleep(seconds)

@@ -13,6 +13,10 @@ CHECK = "Check {}: it usually ends in /v1."
 NO_QUOTA = r"^402|insufficient_quota|credit balance"
 NO_MODEL = r"model.{0,200}(not.found|not exist)|(unknown|invalid|no such|not a valid) model|pinned to"
 FILTERED = r"content.(filter|policy|management policy)|prohibited.content|(was|been) flagged|data_inspection_failed"
+ACCOUNT = r"account|organi[sz]ation|subscription|project|resource|access|\bkey"
+BARRED = (
+    rf"^403.*({ACCOUNT}|suspen|banned)|({ACCOUNT}).{{0,60}}(suspended|deactivated|terminated)"  # whatever the reason
+)
 OTHER_NAME = r"(unsupported|unknown|unrecognized)[^.]{0,30}max_tokens|max_tokens\W+is not supported|use \W?max_comp"
 OVERLOADED = r"overload|capacity|busy|unavailable|try again|rate.?limit"
 FAULTS = [  # a pattern for the status and the server's words, the kind of fault, and advice. The first match holds.
@@ -23,6 +27,7 @@ FAULTS = [  # a pattern for the status and the server's words, the kind of fault
     (r"^(?!403)... web page", "fatal", f"That address gives HTML, not a chat API. {CHECK}"),
     (r"unexpected endpoint", "fatal", f"The address lacks /v1, or has too much after it. {CHECK}"),
     (r"^401|^(?!403).*api.key|^403.*(not authenticated|(invalid|missing|no).api.key)", "key", ""),
+    (BARRED, "fatal", "The server forbids this request."),
     (FILTERED, "refused", ""),
     (r"output limit was reached", "cut off", ""),
     (r"^403", "fatal", "The server forbids this request."),
@@ -31,7 +36,7 @@ FAULTS = [  # a pattern for the status and the server's words, the kind of fault
     (r"^2", "fatal", "The server reports an error."),
     (rf"{OTHER_NAME}|expected one of", "rejected", ""),
     (r"max_(completion_)?tokens|context.(length|size|window)", "fatal", "The server cannot take this token limit "
-        "with this prompt. Change max_tokens or TOTLAB_THINKING_TOKENS, or give the server a longer context."),
+        "with this prompt. Lower max_tokens or model.thinking_tokens, or give the server a longer context."),
     (r"", "rejected", ""),
 ]  # fmt: skip
 SECONDS = {"h": 3600, "m": 60, "s": 1, "ms": 0.001}
@@ -73,8 +78,7 @@ def words_in(text: str, body: Any, error: Any) -> str:
 
 def fault_in(response: Any, body: Any, address: str, address_name: str, redact: Callable[[str], str]) -> Fault:
     error = dig(body, "choices", 0, "error") or dig(body, "error") or dig(body, 0, "error") or dig(body, "detail")
-    said = " ".join(redact(words_in(response.text, body, error)).split())
-    said = re.sub(r"\bsk-[\w*.-]+", "[key]", said)[:500]
+    said = " ".join(redact(words_in(response.text, body, error)).split())[:500]
     status = response.status_code
     code = str(dig(error, "code"))
     if status < 300 and re.fullmatch(r"[45]\d\d", code):  # an error that came with status 200
