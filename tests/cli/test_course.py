@@ -171,3 +171,26 @@ def test_make_repairs_an_environment_that_was_interrupted_or_moved(tmp_path):
     said = make()
     assert "moved" in said and "pip runs" in said
     assert str(clone) in subprocess.check_output([clone / ".venv/bin/pip", "--version"], text=True)
+
+
+def test_each_source_file_to_read_exists():
+    assert [pattern for pattern in course.READING if not list(course.PACKAGE.glob(pattern))] == []
+
+
+def test_a_file_that_left_the_course_goes_unless_it_holds_work(source, mine):
+    (mine / SHEET).write_text("my answers")
+    (mine / "notebooks/notes.ipynb").write_text("my notes")
+    (source / LESSON).unlink()
+    (source / SHEET).unlink()
+    removed, kept = copy_course(mine).split("no longer part of the course")
+    assert LESSON in removed and SHEET in kept and SHEET in (mine / NOTICE).read_text()
+    assert os.listdir(mine / "notebooks") == ["notes.ipynb"] and (mine / SHEET).read_text() == "my answers"
+    (mine / SHEET).rename(mine / "exercises/old.ipynb")
+    assert copy_course(mine) == "" and not (mine / NOTICE).exists()
+
+
+def test_nothing_outside_the_folder_is_removed(source, mine, tmp_path):
+    (mine / "notebooks").rename(tmp_path / "shared")
+    (mine / "notebooks").symlink_to(tmp_path / "shared")
+    (source / LESSON).unlink()
+    assert copy_course(mine) == "" and (mine / LESSON).exists()

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+from collections import defaultdict
 from pathlib import Path
 
 from ..errors import InputError
@@ -18,8 +19,18 @@ RECORD = ".totlab.json"  # the fingerprint of each file as it was laid out
 VERSION = 1
 NOTICE = "NOT-UPDATED.txt"
 
+NEWS = {  # what can have happened to a file, and what to say
+    "updated": "Updated",
+    "removed": "Removed, since the course no longer has them and you had not changed them",
+    "left": "These hold your changes, so they were not updated. "
+    "To get a new one, rename yours, and run `totlab lab --restore`",
+    "retired": "These hold your changes, and are no longer part of the course. Rename or delete them when you like",
+    "gone": "These were deleted or renamed. `totlab lab --restore` brings them back",
+    "in clone": "These were changed in the clone itself, which can stop `git pull`. See docs/setup.md",
+}
+
 READING = [  # the source files to which lessons and docs link
-    "tree.py", "task.py", "experiment.py", "results.py", "errors.py", "methods/*.py", "parsing/__init__.py",
+    "tree.py", "task.py", "experiment.py", "results.py", "errors.py", "methods/*.py", "parsing/*.py",
     "tasks/game24/rules.py", "tasks/pancakes.py",
     "models/base.py", "models/pocket/tokenizer.py", "models/pocket/transformer.py",
     "training/network.py", "training/examples.py", "training/trainer.py", "training/optimiser.py", "training/runs.py",
@@ -67,38 +78,63 @@ def copy_course(folder: Path, restore: bool = False) -> str:
     """Add the files that the folder never had, and refresh those that nobody has touched. Returns what to say."""
     if (folder / "totlab/__init__.py").exists():  # a clone, which git keeps up to date
         return ""
-    record, work = read_record(folder), work_in_clone()
-    updated, left, gone = [], [], []
-    for name, source in course_files().items():
-        target, latest = folder / name, fingerprint(source)
-        if name in record and not restore and not os.path.lexists(target):
-            gone.append(name)
-            continue
-        found = fingerprint(target) if target.is_file() else None
-        untouched = found and not target.is_symlink() and found == record.get(name)
-        if found != latest:
-            if os.path.lexists(target) and not untouched:
-                if record.get(name) != latest and name not in work:
-                    left.append(name)
-                continue
-            target.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(target, source.read_bytes())  # half a copy would pass for the learner's work
-            if found:
-                updated.append(name)
-        if name not in work:  # a copy of someone's work must never pass for an untouched file
-            record[name] = latest
+    record = read_record(folder)
+    files = course_files()
+    news = defaultdict(list, {"in clone": work_in_clone()})
+    for name in sorted(record.keys() - files.keys()):
+        news[retire(folder, name, record)].append(name)
+    for name, source in files.items():
+        if name in record and not restore and not os.path.lexists(folder / name):
+            news["gone"].append(name)
+        else:
+            news[refresh(folder, name, source, record, is_work=name in news["in clone"])].append(name)
     write_whole(folder / RECORD, json.dumps({"version": VERSION, "files": record}, indent=1).encode())
 
-    advice = "To get a new one, rename yours, and run `totlab lab --restore`"
-    notice = listing(f"These hold your changes, so they were not updated. {advice}", left)
-    missing = listing("These were deleted or renamed. `totlab lab --restore` brings them back", gone)
-    if left:  # for a student on a hub, who never sees the terminal
+    notice = listing(news, "left", "retired")
+    if notice:  # for a student on a hub, who never sees the terminal
         write_whole(folder / NOTICE, f"{notice}\ntotlab rewrites this list each time that it starts.\n".encode())
     else:
         (folder / NOTICE).unlink(missing_ok=True)
-    warning = listing("These were changed in the clone itself, which can stop `git pull`. See docs/setup.md", work)
-    return listing("Updated", updated) + notice + missing + warning
+    return listing(news, *NEWS)
 
 
-def listing(heading: str, names: list[str]) -> str:
-    return f"{heading}:\n" + "".join(f"  {name}\n" for name in names) if names else ""
+def refresh(folder: Path, name: str, source: Path, record: dict[str, str], is_work: bool) -> str:
+    """Copy a file unless that would lose work, and note it in the record. Returns the news, or ""."""
+    target = folder / name
+    latest = fingerprint(source)
+    news = ""
+    if not target.is_file() or fingerprint(target) != latest:
+        if is_untouched(target, record.get(name)):
+            news = "updated"
+        elif os.path.lexists(target):
+            return "" if record.get(name) == latest or is_work else "left"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(target, source.read_bytes())  # half a copy would pass for the learner's work
+    if not is_work:  # a copy of someone's work must never pass for an untouched file
+        record[name] = latest
+    return news
+
+
+def retire(folder: Path, name: str, record: dict[str, str]) -> str:
+    """Remove our copy of a file that the course no longer has, unless it was changed. Returns the news, or ""."""
+    target = folder / name
+    if not target.exists() or not target.parent.resolve().is_relative_to(folder.resolve()):
+        del record[name]
+        return ""
+    if not is_untouched(target, record[name]):
+        return "retired"
+    target.unlink()
+    del record[name]
+    return "removed"
+
+
+def is_untouched(file: Path, recorded: str | None) -> bool:
+    return file.is_file() and not file.is_symlink() and fingerprint(file) == recorded
+
+
+def listing(news: dict[str, list[str]], *kinds: str) -> str:
+    text = ""
+    for kind in kinds:
+        if news[kind]:
+            text += f"{NEWS[kind]}:\n" + "".join(f"  {name}\n" for name in news[kind])
+    return text

@@ -38,10 +38,16 @@ def make_paths_absolute() -> None:
             os.environ["TOTLAB_MODEL"] = f"{prefix}{path}"
 
 
+def default_folder() -> Path:
+    """The course folder that we are in, or else totlab-course: in the clone, or with none, here."""
+    for folder in [Path.cwd(), *Path.cwd().parents]:
+        if (folder / RECORD).is_file():
+            return folder
+    return (Path.cwd() if PACKED else SOURCE) / "totlab-course"
+
+
 def run(options: Namespace, extra: list[str]) -> int:
-    """The default is the course folder that we are in, or else totlab-course: in the clone, or with none, here."""
-    inside = next((folder for folder in [Path.cwd(), *Path.cwd().parents] if (folder / RECORD).is_file()), None)
-    folder = (options.dir or inside or (Path.cwd() if PACKED else SOURCE) / "totlab-course").expanduser().resolve()
+    folder = (options.dir or default_folder()).expanduser().resolve()
     print(f"{copy_course(folder, options.restore)}The course is in {folder}", flush=True)
     if options.copy_only:
         return 0
