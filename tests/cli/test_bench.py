@@ -3,12 +3,16 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from totlab import Node
 from totlab.cli import bench, main
+from totlab.experiment import attempt
+from totlab.methods import cot, cot_sc, io, tot
+from totlab.tasks import game24
 
 
 @pytest.fixture
@@ -66,3 +70,19 @@ def test_help_and_lab_import_no_task(words):
     )
     said = subprocess.check_output([sys.executable, "-c", script, *words], text=True)
     assert "usage" in said and said.endswith("[]\n")
+
+
+def run(capsys, *arguments):
+    status = main([str(argument) for argument in arguments])
+    return status, *capsys.readouterr()
+
+
+def test_bench_runs_each_method_with_its_seed(capsys, pocket):
+    methods = {"io": io, "cot": cot, "cot_sc": cot_sc, "tot_b1": partial(tot, breadth=1), "tot_b5": tot}
+    results = json.loads(run(capsys, "bench", "game24", "--rows", "1-2", "--seed", 4, "--json")[1])
+    for name, method in methods.items():
+        trials = [attempt(partial(method, seed=4), pocket, game24.start(p)) for p in game24.held_out_puzzles()[:2]]
+        assert [p["answer"] for p in results[name]["puzzles"]] == [trial.answer for trial in trials]
+        assert 2 * results[name]["tokens"] == sum(trial.tokens for trial in trials)
+    chosen = json.loads(run(capsys, "bench", "game24", "--rows=1-2", "--seed=4", "--json", "--methods=tot_b1,io")[1])
+    assert list(chosen.items()) == [(name, results[name]) for name in ("tot_b1", "io")]

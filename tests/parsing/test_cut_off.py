@@ -6,6 +6,7 @@ from totlab import load_model
 from totlab.experiment import attempt
 from totlab.methods import cot, cot_sc, io, value
 from totlab.models import Model, save_recording
+from totlab.parsing import parse_score, parse_verdict, parse_vote
 from totlab.tasks import crosswords, game24
 from totlab.thinking import said
 
@@ -52,3 +53,28 @@ def test_it_is_still_cut_off_behind_a_function_and_in_a_recording(tmp_path):
     for other in (load_model(tmp_path / "tape.json"), lambda prompts, **settings: model(prompts, **settings)):
         trial = attempt(lambda model, root: value(model, [root]) and root, other, game24.start("4 5 6 10"))
         assert (trial.root.value, trial.root.unreadable) == (0.5, 3)
+
+
+READERS = {"verdict": parse_verdict, "score": parse_score, "vote": lambda reply: parse_vote(reply, 3)}
+
+
+@pytest.mark.parametrize(
+    "kind, reply, wanted",
+    [
+        ("verdict", "4 + 5 = 9 looks likely, but then 9 + 6", None),
+        ("verdict", "4 + 5 = 9. So it is impossible. Wait, let me try", None),
+        ("verdict", "Try 4 * 6.\nLikely", None),
+        ("verdict", "Try 4 * 6.\nVerdict: sure\nbecause 4 *", "sure"),
+        ("verdict", "Try 4 * 6.\n**sure**\n\nA sum would be impossible, as", "sure"),
+        ("verdict", "Impossible. The most likely try", "impossible"),
+        ("verdict", "sure", "sure"),
+        ("vote", "Choice 1 looks most promising, so I would pick 1, but", None),
+        ("vote", "The best choice is 2, since", 1),
+        ("score", "The start is 4/10, which would be a score of 4, and", None),
+        ("score", "Score: 1", None),
+        ("score", "Score: 8\nThe second paragraph", 8),
+    ],
+)
+def test_a_reply_that_was_cut_off_gives_only_what_it_had_declared(kind, reply, wanted):
+    assert READERS[kind](said(reply, cut_off=True)) == wanted
+    assert READERS[kind](reply) is not None

@@ -1,6 +1,5 @@
-"""Text and JSON come back as they were saved, and a write that fails loses nothing."""
+"""Text comes back as it was saved, and a write that fails loses nothing."""
 
-import json
 import random
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import pytest
 from helpers import ROOT
 
 from totlab import InputError
-from totlab.support.files import read_json, read_text, write_whole
+from totlab.support.files import read_text, write_whole
 
 PARTS = ["4 5 6 10", ",", ";", "|", "\t", "\n", " ", '"', "×", "÷", "é", "✓", "🌳", "한글", "“", "…", "中文", "чё", "a"]
 
@@ -39,19 +38,6 @@ def test_every_notebook_and_a_long_file_are_read_as_they_are(tmp_path):
 def test_a_spreadsheets_code_page(tmp_path, text, encoding):
     (tmp_path / "text").write_bytes(text.encode(encoding))
     assert read_text(tmp_path / "text") == text
-
-
-def test_json_values_come_back_with_their_lines(tmp_path):
-    rng = random.Random(0)
-    for _ in range(50):
-        text, values = "", []
-        for _ in range(rng.randrange(4)):
-            text += rng.choice(["", "\n", "// a note\n", "```json\n"])
-            value = {"text": "".join(rng.choices([*PARTS, "# ", "\u2028"], k=5))}
-            values.append((text.count("\n") + 1, value))
-            text += json.dumps(value, ensure_ascii=False, indent=rng.choice([None, 1])) + "\n"
-        (tmp_path / "values").write_text(text, "utf-8", newline=rng.choice(["\n", "\r\n", "\r"]))
-        assert read_json(tmp_path / "values") == values
 
 
 def test_a_file_that_a_spreadsheet_has_locked_is_explained(tmp_path, monkeypatch):

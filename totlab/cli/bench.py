@@ -60,7 +60,10 @@ def run(options: Namespace) -> None:
     source = " and ".join(model.name for model in distinct)
     results = Results({name: done[name] for name in names}, source)
 
-    details, remarks = task.report(results, distinct[0], settings) if hasattr(task, "report") else ({}, [])
+    details: dict[str, Any] = {}
+    remarks = []
+    if hasattr(task, "report"):
+        details, remarks = task.report(results, distinct[0], settings)
     if options.json:
         print(json.dumps({name: facts(task, results[name]) | details.get(name, {}) for name in names}))
     else:

@@ -1,6 +1,5 @@
-"""Reading text and JSON as people save them, and writing a file whole or not at all."""
+"""Reading text as people save it, and writing a file whole or not at all."""
 
-import json
 import os
 import re
 import shutil
@@ -11,19 +10,22 @@ from platformdirs import user_cache_path
 
 from ..errors import InputError
 
+FilePath = str | os.PathLike[str]
+
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("TOTLAB_CACHE_DIR") or user_cache_path("totlab", appauthor=False)).expanduser().resolve()
+    folder = os.environ.get("TOTLAB_CACHE_DIR") or user_cache_path("totlab", appauthor=False)
+    return Path(folder).expanduser().resolve()
 
 
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
+def read_bytes(path: FilePath) -> bytes:
     try:
         return Path(path).expanduser().read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
+def read_text(path: FilePath) -> str:
     """A file's text, whatever its encoding, with one kind of line end."""
     import chardet
 
@@ -36,22 +38,6 @@ def read_text(path: str | os.PathLike[str]) -> str:
     except UnicodeError:
         raise InputError(f"{path} is not text that totlab can read. Save it as CSV or plain text, in UTF-8.") from None
     return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")  # Windows' copy command adds that mark
-
-
-def read_json(path: str | os.PathLike[str]) -> list[tuple[int, Any]]:
-    """The one value of a JSON file, or the many of a JSON Lines file, each with the line on which it starts."""
-    text = re.sub(r"(?m)^[ \t]*(?:#|//|```).*", "", read_text(path))  # comments and fences: no JSON begins so
-    decoder, content = json.JSONDecoder(), re.compile(r"[^\s\ufeff]")
-    values, line, start, end = [], 1, 0, 0
-    while found := content.search(text, end):
-        line += text.count("\n", start, found.start())
-        start = found.start()
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path} is not JSON: in the value that starts on line {line}, {error}.") from None
-        values.append((line, value))
-    return values
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -36,7 +36,9 @@ class State(NamedTuple):
 
 def start(puzzle: str | Iterable[int]) -> Node:
     """The root of a new tree, for a stack such as "3 2 1 4 5 6 7 8 9 10"."""
-    text = " ".join(map(str, puzzle)) if isinstance(puzzle, Iterable) and not isinstance(puzzle, str) else str(puzzle)
+    if isinstance(puzzle, Iterable) and not isinstance(puzzle, str):
+        puzzle = " ".join(map(str, puzzle))
+    text = str(puzzle)
     words = re.findall(r"[^\s,;()\[\]]+", text)
     if sorted(words) != sorted(map(str, SORTED)):
         raise InputError(f"A stack is the numbers 1 to 10, once each and in any order, not {text[:60]!r}.")
@@ -50,7 +52,9 @@ def flip(stack: Stack, size: int) -> Stack:
 def advance(state: State, thought: str) -> State | None:
     """A thought is a number from 1 to 10, perhaps after the word "flip"."""
     size = re.fullmatch(r"(?i)\W*(?:flip\W+)?([1-9]|10)\W*", thought)
-    return State(flip(state.stack, int(size[1])), state.flips_left - 1) if size and state.flips_left else None
+    if not size or not state.flips_left:
+        return None
+    return State(flip(state.stack, int(size[1])), state.flips_left - 1)
 
 
 def answer(node: Node) -> str:
@@ -92,7 +96,8 @@ def nearness(state: State) -> float:
 
 def shuffle(rng: random.Random, count: int) -> tuple[Stack, list[int]]:
     """A stack that is so many random flips from sorted, and those flips. None undoes the one before."""
-    stack, sizes = SORTED, [1]
+    stack = SORTED
+    sizes = [1]
     for _ in range(count):
         sizes.append(rng.choice([size for size in SORTED[1:] if size != sizes[-1]]))
         stack = flip(stack, sizes[-1])
@@ -102,7 +107,8 @@ def shuffle(rng: random.Random, count: int) -> tuple[Stack, list[int]]:
 @cache
 def reserved() -> dict[Stack, None]:
     """400 different stacks, in the order drawn, each shuffled by eight flips."""
-    rng, stacks = random.Random("pancakes"), dict[Stack, None]()
+    rng = random.Random("pancakes")
+    stacks: dict[Stack, None] = {}
     while len(stacks) < 400:
         stacks[shuffle(rng, DEPTH)[0]] = None
     return stacks
@@ -126,5 +132,6 @@ def worked_example(rng: random.Random) -> tuple[Stack, list[str]]:
     while True:
         count = DEPTH if rng.random() < 0.8 else rng.randint(DEPTH // 2, DEPTH - 1)
         puzzle, sizes = shuffle(rng, count)
-        if reserved().keys().isdisjoint(accumulate(sizes, flip, initial=SORTED)):
+        passed = accumulate(sizes, flip, initial=SORTED)
+        if reserved().keys().isdisjoint(passed):
             return puzzle, [str(size) for size in sizes[::-1]] + ["1"] * (DEPTH - count)

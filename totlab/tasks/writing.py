@@ -23,6 +23,7 @@ __all__ = [
 
 DEPTH = 2  # a plan, then a passage
 MAX_CHOICES = 5  # on one ballot
+SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"'”’]))\s+|(?<=[。！？])")
 
 INPUTS = {
     "ferry": [
@@ -61,7 +62,7 @@ def start(sentences: str | Iterable[str]) -> Node:
     """The root of a new tree. Give four end sentences, as a list or in one string."""
     if isinstance(sentences, str):
         found = lines(sentences)
-        sentences = found if found[1:] else re.split(r"(?:(?<=[.!?])|(?<=[.!?][\"'”’]))\s+|(?<=[。！？])", found[0])
+        sentences = found if len(found) > 1 else SENTENCE_END.split(found[0])
     sentences = list(sentences) if isinstance(sentences, Iterable) else [sentences]
     if not all(isinstance(sentence, str) for sentence in sentences):
         raise InputError("Give the end sentences as a list of four strings.")
@@ -141,7 +142,8 @@ def step_prompt(state: State) -> str:
     if not state.thoughts:
         ask = "Do not write the story yet. Invent a character, and say what happens to them"
         return f"Plan {_brief(state)}\n\n{ask} in {_PLAN}."
-    return "Here is a plan for a story.\n{}\n\nFollow the plan. {}".format("\n".join(state.thoughts), io_prompt(state))
+    plan = "\n".join(state.thoughts)
+    return f"Here is a plan for a story.\n{plan}\n\nFollow the plan. {io_prompt(state)}"
 
 
 def _ballot(states: Sequence[State]) -> str:

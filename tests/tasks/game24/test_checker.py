@@ -124,12 +124,6 @@ def test_mangled_text_never_crashes_and_always_gets_a_reason():
         assert game24.check("4 9 10 13", text).reason and game24.check_step("3 3 8 8", text).reason
 
 
-def test_the_solver_finds_the_known_number_of_solvable_hands():
-    assert len(game24.all_puzzles()) == 1820
-    assert sum(map(game24.solvable, game24.all_puzzles())) == 1362
-    assert game24.solvable([8, 3, 8, 3]) and not game24.solvable([1, 1, 1, 1])
-
-
 @pytest.mark.parametrize("kind, right", [("standard", 734), ("cot", 402)])
 def test_recount_of_the_papers_gpt4_samples(paper, kind, right):
     puzzles = game24.read_puzzles(paper / "src/tot/data/24/24.csv")

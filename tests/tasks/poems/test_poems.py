@@ -87,6 +87,19 @@ def test_whole_poems_stop_at_the_first_that_passes_or_at_the_budget():
     assert not (failed := trial("")).solved and failed.tokens >= poems.BUDGET
 
 
+@pytest.mark.parametrize("method", [poems.search, poems.whole_poems])
+def test_a_budget_holds_for_a_plain_function_outside_any_experiment(method):
+    calls = []
+
+    def function(prompts, n=1, **_):
+        calls.append(prompts)
+        assert len(calls) < 50, "the budget does not hold"
+        return [[DEAD_END] * n for _ in prompts]
+
+    assert not poems.solved(method(function, poems.start("boats"), budget=500))
+    assert len(calls) > 1
+
+
 def test_promise_leaves_out_the_words_that_are_used():
     assert poems.promise([DEAD_END]) == 0 and poems.promise([NIGHT, LIGHT]) == 1
     assert poems.promise([NIGHT]) > poems.promise([NIGHT, LIGHT, "The moon is shining clear and bright"]) > 0.02
@@ -105,7 +118,7 @@ def test_topics_in_any_script_stay_text(tmp_path, encoding):
     assert poems.read_puzzles(path) == topics
     assert all(topic in poems.prompt_for(poems.start(topic)) for topic in topics)
     path.write_text("\n# none\n")
-    with pytest.raises(InputError, match="has no topics"):
+    with pytest.raises(InputError, match="has no puzzles.*topic"):
         poems.read_puzzles(path)
 
 

@@ -7,7 +7,8 @@ from ...parsing import lines
 from ...task import Check
 from ...tree import Node
 
-SIZE, BLANK = 5, "_"
+SIZE = 5
+BLANK = "_"
 SLOTS = {f"h{i + 1}": range(SIZE * i, SIZE * (i + 1)) for i in range(SIZE)}
 SLOTS |= {f"v{i + 1}": range(i, SIZE**2, SIZE) for i in range(SIZE)}
 
@@ -31,8 +32,10 @@ class Board(NamedTuple):
 
     def write(self, slot: str, word: str) -> "Board":
         """A new board with the word in the slot, over whatever was there."""
-        new = dict(zip(SLOTS[slot], word, strict=True))
-        return self._replace(letters="".join(new.get(square, old) for square, old in enumerate(self.letters)))
+        letters = list(self.letters)
+        for square, letter in zip(SLOTS[slot], word, strict=True):
+            letters[square] = letter
+        return self._replace(letters="".join(letters))
 
     def __str__(self) -> str:
         return "\n".join(" ".join(self.pattern(slot)) for slot in list(SLOTS)[:SIZE])
@@ -57,7 +60,8 @@ def full(node: Node) -> bool:
 
 
 def show(board: Board) -> str:
-    return "/".join(str(board).replace(" ", "").split()) if board.letters.strip(BLANK) else "empty grid"
+    rows = str(board).replace(" ", "").split()
+    return "/".join(rows) if board.letters.strip(BLANK) else "empty grid"
 
 
 def answer(node: Node) -> str:

@@ -66,4 +66,5 @@ def _guess(reply: str, cut_off: bool) -> str:
                 return word
     if cut_off:  # any later word may be part of the model's thinking
         return _word(first)
-    return max(filter(None, map(_word, found)), key=lambda word: len(word) == SIZE, default="")
+    words = [word for word in map(_word, found) if word]
+    return max(words, key=lambda word: len(word) == SIZE, default="")  # the first of the right length, if any is

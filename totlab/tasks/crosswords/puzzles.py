@@ -1,15 +1,16 @@
 """Crosswords with their solutions: the course's own, and a learner's."""
 
-import os
 import random
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
+from typing import Any
 
 from ...errors import InputError
-from ...support.files import read_json
+from ...support.files import FilePath
+from ...support.tables import list_in, read_table
 from .board import SIZE
 
 HERE = Path(__file__).parent
@@ -72,8 +73,12 @@ def read_clues(path: Path) -> dict[str, str]:
 
 def _course_puzzles() -> list[Puzzle]:
     clues = read_clues(HERE / "clues.txt")
-    grids = [line.split() for line in (HERE / "grids.txt").read_text("utf-8").splitlines()]
-    return [Puzzle([clues[word] for word in (*rows, *map("".join, zip(*rows)))], rows) for rows in grids]
+    puzzles = []
+    for line in (HERE / "grids.txt").read_text("utf-8").splitlines():
+        across = line.split()
+        down = ["".join(column) for column in zip(*across)]
+        puzzles.append(Puzzle([clues[word] for word in across + down], across))
+    return puzzles
 
 
 def held_out_puzzles() -> list[Puzzle]:
@@ -86,29 +91,16 @@ def tuning_puzzles() -> list[Puzzle]:
     return _course_puzzles()[TESTS:]
 
 
-def read_puzzles(path: str | os.PathLike[str]) -> list[Puzzle]:
-    """Read JSON or JSON Lines of {"clues": [...], "rows": [...]}, or of [clues, 25 letters] as in the paper's data."""
-    lines = read_json(path)
-    entries = [value for _, value in lines]
-    match entries:
-        case [[[str(), *_], [str(), *_]]]:  # one crossword in the paper's layout
-            pass
-        case [[*listed]] | [{"puzzles": [*listed]}] | [{"crosswords": [*listed]}] | [{"data": [*listed]}]:
-            entries = listed
-    if not entries:
-        raise InputError(f"{path} holds no crosswords.")
-    puzzles = []
-    for number, entry in enumerate(entries, 1):
-        try:
-            match entry:
-                case {"clues": clues, "rows": rows}:
-                    puzzles.append(Puzzle(clues, rows))
-                case [clues, [*squares]]:
-                    letters = "".join(_texts(squares, SIZE**2, "letters"))
-                    puzzles.append(Puzzle(clues, [letters[i : i + SIZE] for i in range(0, len(letters), SIZE)]))
-                case _:
-                    raise InputError('It must be an object with "clues" and "rows".')
-        except InputError as error:
-            line = f", line {lines[number - 1][0]}" if len(lines) > 1 else ""
-            raise InputError(f"Crossword {number} of {path}{line}: {error}") from None
-    return puzzles
+def read_puzzles(path: FilePath) -> list[Puzzle]:
+    """Read a table of "clues" and "rows". As in the paper's data, 25 letters may stand for the rows."""
+    return read_table(path, ["clues", "rows"], puzzle_of)
+
+
+def puzzle_of(clues: Any, rows: Any) -> Puzzle:
+    if not clues or not rows:
+        raise InputError('A crossword needs "clues" and "rows".')
+    rows = list_in(rows)
+    if isinstance(rows, list) and all(len(str(square)) == 1 for square in rows):
+        letters = "".join(_texts(rows, SIZE**2, "letters"))
+        rows = [letters[i : i + SIZE] for i in range(0, len(letters), SIZE)]
+    return Puzzle(list_in(clues), rows)

@@ -17,24 +17,32 @@ def ask(model: Model, places: list[tuple[Node, str]], n: int, seed: int) -> list
     prompts = [guess_prompt(node.state.clue(slot), node.state.pattern(slot)) for node, slot in places]
     tallies = []
     for (node, _), prompt, replies in zip(places, prompts, model(prompts, n=n, seed=seed)):
-        tallies.append(Counter(word for word in map(read_word, replies) if len(word) == 5))
-        node.exchanges.append(Exchange(prompt, tuple(replies), unreadable=n - tallies[-1].total()))
+        tally = Counter(word for word in map(read_word, replies) if len(word) == 5)
+        node.exchanges.append(Exchange(prompt, tuple(replies), unreadable=n - tally.total()))
+        tallies.append(tally)
     return tallies
+
+
+def commonest(tally: Counter[str]) -> str:
+    [(word, _)] = tally.most_common(1)
+    return word
 
 
 def io(model: Model, root: Node, n: int = 1, seed: int = 0) -> Node:
     """Write all five rows at once, each the most common of n guesses from its clue alone."""
     rows = ["h1", "h2", "h3", "h4", "h5"]
     tallies = ask(model, [(root, slot) for slot in rows], n, seed)
-    return root.grow("\n".join(f"{slot}. {word}" for slot, t in zip(rows, tallies) for word, _ in t.most_common(1)))
+    moves = [f"{slot}. {commonest(tally)}" for slot, tally in zip(rows, tallies) if tally]
+    return root.grow("\n".join(moves))
 
 
 def cot(model: Model, root: Node, seed: int = 0, n: int = 1) -> Node:
     """Go through the clues once, across and down by turns. Each guess sees the letters so far, and overwrites them."""
     node = root
     for slot in sorted(SLOTS, key=lambda slot: slot[1]):
-        for word, _ in ask(model, [(node, slot)], n, seed)[0].most_common(1):
-            node = node.grow(f"{slot}. {word}")
+        [tally] = ask(model, [(node, slot)], n, seed)
+        if tally:
+            node = node.grow(f"{slot}. {commonest(tally)}")
     return node
 
 
@@ -46,7 +54,8 @@ def fill(model: Model, nodes: list[Node], n: int = 8, most: int = 3, seed: int =
         blanks = node.state.pattern(slot).count("_")
         guesses += [((-times, blanks), node, slot, word) for word, times in tally.items()]
     guesses.sort(key=lambda guess: guess[0])  # the most common first, and a tie goes to the fuller slot
-    children, grown = [], Counter[Node]()
+    children = []
+    grown = Counter[Node]()
     for _, node, slot, word in guesses:
         if grown[node] == most:
             continue
@@ -74,7 +83,8 @@ def doubts(node: Node) -> dict[str, str]:
 
 def crossings(model: Model, nodes: list[Node], n: int = 8, seed: int = 0) -> list[float]:
     """Guess every slot that has a letter. A board's value is the share of its ten slots that are not in doubt."""
-    ask(model, [(node, slot) for node in nodes for slot in SLOTS if node.state.pattern(slot) != "_____"], n, seed)
+    places = [(node, slot) for node in nodes for slot in SLOTS if node.state.pattern(slot) != "_____"]
+    ask(model, places, n, seed)  # each node notes its guesses, and `doubts` reads them
     return [node.score((10 - len(doubts(node))) / 10) for node in nodes]
 
 
@@ -82,8 +92,9 @@ def tot(
     model: Model, root: Node, threshold: float = 0.9, budget: int = 100, most: int = 3, seed: int = 0
 ) -> Node | None:
     """Tree of Thoughts with depth-first search, called like `io` and `cot`."""
-    generate, evaluate = partial(fill, model, most=most, seed=seed), partial(crossings, model, seed=seed)
-    return dfs(root, unvisited(generate), evaluate, 10, threshold, budget, done=full)
+    generate = unvisited(partial(fill, model, most=most, seed=seed))
+    evaluate = partial(crossings, model, seed=seed)
+    return dfs(root, generate, evaluate, 10, threshold, budget, done=full)
 
 
 def no_pruning(model: Model, root: Node, budget: int = 100, most: int = 3, seed: int = 0) -> Node | None:
@@ -110,8 +121,9 @@ def overwrite(model: Model, root: Node, steps: int = 20, seed: int = 0) -> Node:
         written = {past.thought for past in node.path}
         seen = {past.state for past in node.path}
         slots = [slot for slot in SLOTS if f"{slot}. {board.pattern(slot)}" not in written]
+        tallies = ask(model, [(node, slot) for slot in slots], 8, seed)
         ranks = {}
-        for slot, tally in zip(slots, ask(model, [(node, slot) for slot in slots], 8, seed)):
+        for slot, tally in zip(slots, tallies):
             for word, times in tally.most_common(1):
                 if board.write(slot, word) not in seen:
                     ranks[f"{slot}. {word}"] = (times, board.fits(slot, word), -board.pattern(slot).count("_"))

@@ -15,7 +15,6 @@ from ...tree import Node
 from .answers import find_equation
 from .bench import METHODS, ON_REQUEST, POCKETS, prepare, report
 from .checker import check, check_step, read_answer, read_step, spaced
-from .lists import read_puzzles
 from .prompts import (
     MAX_CHOICES,
     cot_prompt,
@@ -27,6 +26,7 @@ from .prompts import (
     value_prompt,
     vote_prompt,
 )
+from .puzzle_files import read_puzzles
 from .puzzles import all_puzzles, held_out_puzzles, held_out_state, parse_puzzle, training_puzzles, tuning_puzzles
 from .rules import State, moves, show, solvable
 
@@ -61,13 +61,19 @@ def random_steps(nodes: list[Node], n: int = 12, seed: int = 0) -> list[Node]:
 
 def reply_of(node: Node) -> str:
     """The path to a node as one reply, so that `answer`, `solved` and `check` all read the same text."""
-    thoughts = [" ".join(n.thought.split()) if n.is_step and node.depth > 1 else n.thought for n in node.path[1:]]
+    path = node.path[1:]
+    thoughts = []
+    for past in path:
+        is_one_line = past.is_step and len(path) > 1  # a step of a search may be wrapped; a lone reply is not
+        thoughts.append(" ".join(past.thought.split()) if is_one_line else past.thought)
     unfinished = not node.is_step and is_cut_off(node.reply)
     return said("\n".join(thoughts), cut_off=unfinished)
 
 
 def states_answer(node: Node) -> bool:
-    return not node.is_step and not node.dropped and bool(find_equation(node.path[0].state, lines(node.thought)))
+    if node.is_step or node.dropped:
+        return False
+    return bool(find_equation(node.path[0].state, lines(node.thought)))
 
 
 def answer(node: Node) -> str:
@@ -97,4 +103,5 @@ def alive(node: Node) -> bool:
     """The exact solver's view: was every step legal, and can 24 still be reached?"""
     if states_answer(node):
         return bool(solved(node))
-    return not any(map(fault, node.path)) and node.dropped != "unreadable" and solvable(node.state)
+    is_legal = node.dropped != "unreadable" and not any(map(fault, node.path))
+    return is_legal and solvable(node.state)

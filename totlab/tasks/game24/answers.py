@@ -2,7 +2,7 @@
 
 import re
 
-from .notation import plain
+from .notation import as_arithmetic
 from .rules import State
 
 Equation = list[str]  # its sides, with the expression that counts first
@@ -32,7 +32,7 @@ def uses(puzzle: State, side: str) -> bool:
 
 def is_whole(puzzle: State, equation: Equation) -> bool:
     """Does it have enough numbers to be an answer? One with fewer is only a step."""
-    return len(numbers_in(equation[0])) >= len(puzzle)
+    return bool(equation) and len(numbers_in(equation[0])) >= len(puzzle)
 
 
 def equation_in(puzzle: State, line: str) -> Equation:
@@ -42,41 +42,52 @@ def equation_in(puzzle: State, line: str) -> Equation:
         return uses(puzzle, side), len(numbers_in(side))
 
     equations = [run.split("=") for run in ARITHMETIC.findall(line) if OPERATION.search(run)]
-    sides: Equation = max(reversed(equations), key=lambda sides: max(map(weight, sides)), default=[])
+    main: Equation = max(reversed(equations), key=lambda sides: max(map(weight, sides)), default=[])
     # An opening bracket at the end begins a remark, and a ! at the start ended a sentence.
-    return sorted((side.lstrip("! ").rstrip("( ") for side in sides), key=weight, reverse=True)
+    sides = [side.lstrip("! ").rstrip("( ") for side in main]
+    return sorted(sides, key=weight, reverse=True)
 
 
 def first_equation(puzzle: State, text: str) -> Equation:
     """The first whole equation, or else the first of any length."""
     sentences = re.split(r"\n|\. (?=[A-Z])", text)
-    equations = [equation for sentence in sentences if (equation := equation_in(puzzle, sentence))]
-    whole = [equation for equation in equations if is_whole(puzzle, equation)]
-    return (whole or equations or [[]])[0]
+    first: Equation = []
+    for sentence in sentences:
+        equation = equation_in(puzzle, sentence)
+        if is_whole(puzzle, equation):
+            return equation
+        first = first or equation
+    return first
 
 
 def last_equation(puzzle: State, text: str) -> Equation:
     """The last equation, not counting the calculations that follow one with the puzzle's numbers."""
     last: Equation = []
-    answered = proving = False
+    answered = False  # does `last` have the puzzle's numbers?
+    proving = False  # has a proof of it begun?
     for line in text.splitlines():
         proving = proving or bool(PROOF.search(line))
-        if equation := equation_in(puzzle, line):
-            working = proving or line.startswith("=") or len(numbers_in(line.partition("=")[0])) < len(puzzle)
-            if uses(puzzle, equation[0]):
-                last, answered, proving = equation, True, proving and answered
-            elif not answered or (is_whole(puzzle, equation) and not working):
-                last, answered = equation, False
+        equation = equation_in(puzzle, line)
+        if not equation:
+            continue
+        is_working = proving or len(numbers_in(line.partition("=")[0])) < len(puzzle)
+        if uses(puzzle, equation[0]):
+            last = equation
+            proving = proving and answered
+            answered = True
+        elif not answered or (is_whole(puzzle, equation) and not is_working):
+            last = equation
+            answered = False
     return last
 
 
 def find_equation(puzzle: State, lines: list[str], labelled_only: bool = False) -> Equation:
     """The equation after the last "Answer:" or box that holds anything, or else the last equation of all."""
-    text = "\n".join(plain(BOX.sub(r" Answer: \\boxed{", line)) for line in lines)
-    text = NO_LABEL.sub("check", text)
+    lines = [BOX.sub(r" Answer: \\boxed{", line) for line in lines]
+    text = NO_LABEL.sub("check", "\n".join(map(as_arithmetic, lines)))
     _, *labelled = LABEL.split(text)
     for section in reversed(labelled):
         equation = first_equation(puzzle, section)
-        if not EMPTY.match(section) or (equation and is_whole(puzzle, equation)):
+        if not EMPTY.match(section) or is_whole(puzzle, equation):
             return equation
     return [] if labelled_only else last_equation(puzzle, text)

@@ -58,20 +58,24 @@ def lines_kept(reply: str) -> list[str]:
 
 def read_answer(puzzle: State, reply: str) -> Equation:
     """The answer that a reply gives: the equation that it states, or else what exactly three steps make."""
-    state, steps, others, after_steps = puzzle, [], [], 0
+    state = puzzle
+    steps = []
+    others = []  # the lines that are no steps
+    after_steps = 0  # how many of those come before the last step
     for line in lines_kept(reply):
         step, _ = read_step(state, line)
         if step is None:
             others.append(line)
             continue
-        state, after_steps = step.left, len(others)
+        state = step.left
+        after_steps = len(others)
         steps.append(step)
         if label := LABEL.search(line, line.find("=") + 1):  # the answer may share the line of the last step
             others.append(line[label.start() :])
     stated = find_equation(puzzle, others, labelled_only=is_cut_off(reply))
     if is_cut_off(reply):  # all else may be the model's thinking
-        return stated if stated and is_whole(puzzle, stated) else []
-    if len(steps) != len(puzzle) - 1 or (stated and is_whole(puzzle, stated)):
+        return stated if is_whole(puzzle, stated) else []
+    if len(steps) != len(puzzle) - 1 or is_whole(puzzle, stated):
         return stated
     ending = "\n".join(others[after_steps:])
     only_checks = PROOF.search(ending) and not LABEL.search(ending)
@@ -99,7 +103,8 @@ def check(puzzle_text: str | Iterable[int], reply: str) -> Check:
     if value != 24:
         return Check(False, f"equals {value}, not 24")
     for side in sides[1:]:
-        if (stated := re.fullmatch(r"(-?[\d.]+)[ !*()]*", side)) and not TWENTY_FOUR.fullmatch(stated[1]):
+        stated = re.fullmatch(r"(-?[\d.]+)[ !*()]*", side)
+        if stated and not TWENTY_FOUR.fullmatch(stated[1]):
             return Check(False, f"equals 24, but says {stated[1][:20]}")
     return Check(True, "correct")
 
@@ -127,8 +132,8 @@ def read_step(state: State, text: str) -> tuple[Step | None, str]:
     if not (stands_for(result, exact) or stands_for(result, calculate(stated.a, op, stated.b))):
         return stated, f"{a} {op} {b} is {exact}, not {result}"
     true = tuple(sorted([*rest, exact]))
-    pairs = zip(sorted(left, key=number), true)
-    if len(left) != len(true) or not all(stands_for(w, v) or (w, v) == (result, exact) for w, v in pairs):
+    pairs = [pair for pair in zip(sorted(left, key=number), true) if pair != (result, exact)]  # that one is checked
+    if len(left) != len(true) or not all(stands_for(word, value) for word, value in pairs):
         return stated, f"what is left is {show(true)}, not {' '.join(left)}"
     return Step(operands[0], op, operands[1], exact, true), ""
 

@@ -13,13 +13,15 @@ from .rules import State, show, solvable
 
 Puzzle = tuple[int, ...]
 WHOLE = re.compile(r"\+?(\d{1,9})(?:\.0+)?")  # spreadsheets write 4 as 4.0
+WORD = re.compile(r"[^\s,;|()\[\]{}\"'\u2018\u2019\u201c\u201d\u200b\ufeff]+")
 TRAINING_LIST = Path(__file__).with_name("training_puzzles.txt")
 
 
 def parse_puzzle(text: str | Iterable[int]) -> Puzzle:
     """Four whole numbers, sorted, from text such as "4 9 10 13" or "[13, 10, 9, 4]", or from the numbers."""
-    text = " ".join(map(str, text)) if isinstance(text, Iterable) and not isinstance(text, str) else str(text)
-    words = re.findall(r"[^\s,;|()\[\]{}\"'\u2018\u2019\u201c\u201d\u200b\ufeff]+", unicodedata.normalize("NFKC", text))
+    if isinstance(text, Iterable) and not isinstance(text, str):
+        text = " ".join(map(str, text))
+    words = WORD.findall(unicodedata.normalize("NFKC", str(text)))
     for word in words:
         if not WHOLE.fullmatch(word):
             raise InputError(f"{word[:30]!r} is not a small whole number. A puzzle looks like 4 9 10 13.")
@@ -47,7 +49,8 @@ def all_puzzles() -> list[State]:
 
 @cache
 def _reserved() -> list[State]:
-    return list(islice(filter(solvable, sorted(all_puzzles(), key=_random_rank)), 200))
+    shuffled = sorted(all_puzzles(), key=_random_rank)
+    return list(islice(filter(solvable, shuffled), 200))
 
 
 def held_out_puzzles() -> list[State]:

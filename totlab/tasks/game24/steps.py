@@ -3,7 +3,8 @@
 import re
 from fractions import Fraction
 
-from .notation import plain, rewrite
+from ...parsing.latex import SIMPLE_FRACTION, rewrite
+from .notation import as_arithmetic
 from .rules import Number, State, tidy
 
 LONGEST_LINE = 200  # characters in an expression or a step, which also bounds the nesting
@@ -13,7 +14,7 @@ VALUE = rf"{MIXED}|{NUMBER}"
 
 AS_PROMPTED = re.compile(r"(\d+) ([-+*/]) (\d+) = (\d+) \(left: (\d+(?: \d+)*)\)")
 SPELLINGS = [
-    (r"\(\((-?\d+)\)/\((\d+)\)\)", r" \1/\2"),  # what \frac{8}{3} became
+    SIMPLE_FRACTION,
     (r"(?<![\d)] )(?<![\d)])- (?=\d+/)", "-"),
     (r"(\.\d+)(?:\.{2,}|\u2026|\u0305)", r"\1"),  # 2.666...
     (r"(?i)\((?:approx\w*\.?|repeating|recurring|rounded)\)|\b(?:approx\w*\.?|about|repeating|recurring)", ""),
@@ -52,13 +53,16 @@ def number(text: str) -> Number:
 
 def stands_for(text: str, value: Number) -> bool:
     """Is the text this value, or this value cut to so many decimals? Past nine, they are a float's noise."""
+    if "." not in text:
+        return number(text) == value
     decimals = min(len(text.partition(".")[2]), 9)
-    return abs(Fraction(text) - value) < Fraction(1, 10**decimals) if decimals else number(text) == value
+    return abs(Fraction(text) - value) < Fraction(1, 10**decimals)
 
 
 def said_once(restated: re.Match[str]) -> str:
     """The first of two spellings of a number, or both if they are not the same number."""
-    first, second = restated[1], restated[2] or restated[3]
+    first = restated[1]
+    second = restated[2] or restated[3]
     same = stands_for(first, number(second)) or stands_for(second, number(first))
     return first if same and first != second else restated[0]
 
@@ -83,8 +87,9 @@ def find_step(state: State, text: str) -> tuple[str, str, str, str, list[str]] |
         return match[1], match[2], match[3], match[4], match[5].split()
     if not re.search("(?i)left|remaining|leav", text):
         return None
-    calculation, equals, rest = rewrite(plain(text), SPELLINGS).partition("=")
-    if match := STEP.match(calculation.lstrip() + equals + RESTATED.sub(said_once, rest)):
-        left = numbers_left(REMARK.split(match["left"])[0], state, match["result"])
-        return (match["a"], match["op"], match["b"], match["result"], left) if left else None
-    return None
+    calculation, equals, rest = rewrite(as_arithmetic(text), SPELLINGS).partition("=")
+    match = STEP.match(calculation.lstrip() + equals + RESTATED.sub(said_once, rest))
+    if not match:
+        return None
+    left = numbers_left(REMARK.split(match["left"])[0], state, match["result"])
+    return (match["a"], match["op"], match["b"], match["result"], left) if left else None

@@ -8,7 +8,8 @@ from ...models import Model, begun
 from ...task import Check
 from ...thinking import is_cut_off, said
 from ...tree import Node
-from .problems import FILES, Problem, held_out_puzzles, read_answer, read_puzzles
+from .answers import read_answer
+from .problems import FILES, Problem, held_out_puzzles, read_puzzles
 
 __all__ = ["FILES", "Problem", "held_out_puzzles", "read_answer", "read_puzzles"]
 
@@ -39,13 +40,15 @@ def show(state: Problem) -> str:
 
 
 def answer(node: Node) -> str:
-    cut_off = is_cut_off(node.reply)
-    return read_answer(said("\n".join(node.state.steps), cut_off=cut_off))
+    reply = said("\n".join(node.state.steps), cut_off=is_cut_off(node.reply))
+    return read_answer(reply, node.state.question)
 
 
 def solved(node: Node) -> Check:
     key = node.state.key
-    return Check(bool(key) and answer(node) == key, f"the key says {key}" if key else "this question has no key")
+    if not key:
+        return Check(False, "this question has no key")
+    return Check(answer(node) == key, f"the key says {key}")
 
 
 def cot_prompt(state: Problem) -> str:

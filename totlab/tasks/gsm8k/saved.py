@@ -7,7 +7,8 @@ import numpy as np
 
 from ...models import RecordedModel
 
-TABLE, RECORDING = Path(__file__).with_name("samples.npz"), Path(__file__).with_name("example.json")
+TABLE = Path(__file__).with_name("samples.npz")
+RECORDING = Path(__file__).with_name("example.json")
 EXAMPLE = (
     "A baker makes 7 trays of 12 buns. She keeps 9 buns for her family, and packs the rest in bags of 5. "
     "She sells all but 2 of the bags for $4 each. How many dollars does she earn?"
@@ -28,8 +29,9 @@ class RecordedExample(RecordedModel):
 
     def __init__(self) -> None:
         super().__init__(RECORDING)
-        rows = self.recorded_replies.values()
-        pairs = {(r.prompt, reply.text) for row in rows for r, reply in row.items() if reply.text}
+        pairs = set()
+        for replies in self.recorded_replies.values():
+            pairs |= {(request.prompt, reply.text) for request, reply in replies.items() if reply.text}
         with np.load(TABLE) as arrays:
             self._states = dict(zip(sorted(pairs), arrays["example_states"], strict=True))
 

@@ -10,7 +10,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from math import inf
-from os import PathLike
 from pathlib import Path
 from sys import modules
 from typing import NamedTuple
@@ -19,7 +18,8 @@ from ...errors import InputError
 from ...models import Model, begun
 from ...models.function import as_model
 from ...models.usage import metered
-from ...support.files import read_text
+from ...support.files import FilePath
+from ...support.tables import read_table
 from ...task import Check
 from ...thinking import is_cut_off
 from ...tree import Node
@@ -66,17 +66,16 @@ def fault(node: Node) -> str:
 
 
 def solved(node: Node) -> Check:
-    written, wanted = len(node.state.lines), node.state.length
-    reason = fault(node) or (f"it has {written} of {wanted} lines" if written != wanted else "")
+    written = len(node.state.lines)
+    reason = fault(node)
+    if not reason and written != node.state.length:
+        reason = f"it has {written} of {node.state.length} lines"
     return Check(not reason, reason or "it keeps the rule")
 
 
-def read_puzzles(path: str | PathLike[str]) -> list[str]:
-    """A topic on each line. Blank lines and lines that begin with # are skipped."""
-    lines = [line.strip() for line in read_text(path).splitlines()]
-    if not (topics := [line for line in lines if line and not line.startswith("#")]):
-        raise InputError(f"{path} has no topics. Write one on each line.")
-    return topics
+def read_puzzles(path: FilePath) -> list[str]:
+    """A topic on each line, or in a column called "topic"."""
+    return read_table(path, ["topic"], lambda topic: show(start(topic).state))
 
 
 def tuning_puzzles() -> list[str]:
@@ -134,13 +133,17 @@ def prompt_for(node: Node) -> str:
 
 def verses(reply: str) -> list[str]:
     """A reply's lines, without titles, remarks such as "Here is a poem:", or a last line that was cut off."""
-    whole = reply.split("\n")[: -1 if is_cut_off(reply) else None]
+    whole = reply.split("\n")
+    if is_cut_off(reply):
+        whole.pop()
     return [line for line in map(str.strip, whole) if words(line) and line[0] not in "#*" and line[-1] != ":"]
 
 
 def whole_poems(model: Model, root: Node, budget: int = BUDGET, seed: int = 0) -> Node:
     """Ask for whole poems, eight at a time, until one passes."""
-    prompt, length, node = prompt_for(root), root.state.length, root
+    prompt = prompt_for(root)
+    length = root.state.length
+    node = root
     stop = "\n\n" if length <= 4 else None  # the model leaves a blank line after every four
     write = partial(as_model(model), n=8, temperature=0.8, max_tokens=12 * length, stop=stop)
     with metered() as calls:
@@ -157,7 +160,8 @@ def whole_poems(model: Model, root: Node, budget: int = BUDGET, seed: int = 0) -
 
 def next_lines(model: Model, node: Node, seed: int) -> list[Node]:
     """Sample 16 next lines, grow those that are new, and return those that the checker passes."""
-    prompt, children = prompt_for(node), []
+    prompt = prompt_for(node)
+    children = []
     [replies] = model([prompt], n=16, temperature=0.8, max_tokens=14, stop="\n", seed=seed)
     for reply in replies:
         for line in verses(reply):
@@ -172,7 +176,8 @@ def search(
     """Write a line at a time. Take a line back when `patience` calls have found no rhyme for it."""
     model = as_model(model)  # so that a plain function's tokens count against the budget
     untried: dict[Node, list[Node]] = defaultdict(list)
-    node, asked = root, Counter[Node]()
+    asked = Counter[Node]()
+    node = root
     with metered() as calls:
         while node.depth < root.state.length:
             if untried[node]:
@@ -199,7 +204,8 @@ def promise(lines: Sequence[str]) -> float:
 def look_ahead(nodes: list[Node], threshold: float = 0.02) -> list[Node]:
     """Prune the lines that show too little promise, and put the best of the rest first."""
     values = {node: node.score(promise(node.state.lines)) for node in nodes}
-    return sorted((node for node in nodes if values[node] >= threshold), key=lambda node: -values[node])
+    kept = [node for node in nodes if values[node] >= threshold]
+    return sorted(kept, key=lambda node: -values[node])
 
 
 METHODS = {

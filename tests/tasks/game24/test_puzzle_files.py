@@ -1,12 +1,14 @@
 """Lists of puzzles as data sets keep them, and rows that must not be passed over or taken for puzzles."""
 
+import io
 import json
 import random
+import zipfile
 
 import pytest
 
 from totlab import InputError
-from totlab.tasks import crosswords, game24
+from totlab.tasks import game24
 
 TWO = [(1, 2, 6, 9), (2, 4, 7, 10)]
 A, B = "1 2 6 9", "2 4 7 10"
@@ -131,11 +133,11 @@ def test_a_faulty_first_row_is_no_heading(tmp_path, row):
         (jsonl({"nums": [1, 2, 6, 9], "target": 24}, {"nums": [1, 2, 6, 9], "target": 98}), "line 2: Its target is 98"),
         (json.dumps({"nums": TWO, "target": [24, 98]}), "line 1: "),
         (json.dumps({"target": 36, "puzzles": TWO}), "Its target is 36"),
-        (jsonl({"question": f"Make 24 from {A}."}), "line 1: No field holds four numbers"),
+        (jsonl({"question": f"Make 24 from {A}."}), "line 1: .*No column is named 'puzzle'. There are: 'question'"),
         (jsonl({"easy": A, "hard": B}), "line 1: .*several columns or fields"),
         (json.dumps({"train": [A], "test": [B]}), "line 1: .*several columns or fields"),
         (json.dumps({"Rank": {"0": 1, "1": 2}, "Puzzles": {"0": A, "1": B}}), "line 1: "),
-        (jsonl({"week": 1, "level": 2, "score": 3, "time": 4}), "line 1: No field holds four numbers"),
+        (jsonl({"week": 1, "level": 2, "score": 3, "time": 4}), "It has: 'week', 'level', 'score', 'time'"),
         (json.dumps([[1, 2, 6, 9], None]), "entry 2: 'None'"),
         (json.dumps([[1, 2, 6, 9], [1, 2, True, 4]]), "entry 2: 'True'"),
         (json.dumps([[1, 2, 6, 9], [1, 2, 3.5, 4]]), "entry 2: '3.5'"),
@@ -168,29 +170,87 @@ def test_one_spoilt_row_is_named_wherever_it_is(tmp_path):
             read(tmp_path, "\n".join(head + [row.format(*hand) for hand in hands]))
 
 
-def test_crosswords_in_json_lines_and_under_a_key(tmp_path):
-    puzzles = crosswords.held_out_puzzles()[:2]
-    ours = [{"clues": p.clues, "rows": p.rows} for p in puzzles]
-    papers = [[p.clues, list("".join(p.rows))] for p in puzzles]
-    for text in [jsonl(*ours), jsonl(*papers), json.dumps(papers), json.dumps({"puzzles": ours})]:
-        (tmp_path / "own.json").write_text(text, "utf-8")
-        assert crosswords.read_puzzles(tmp_path / "own.json") == puzzles
-    (tmp_path / "own.json").write_text(jsonl(papers[0]), "utf-8")
-    assert crosswords.read_puzzles(tmp_path / "own.json") == puzzles[:1]
-    (tmp_path / "own.json").write_text(jsonl(ours[0]) + "\n" + jsonl({"rows": []}), "utf-8")
-    with pytest.raises(InputError, match="Crossword 2 of .*, line 3: "):
-        crosswords.read_puzzles(tmp_path / "own.json")
+LISTED = [(4, 5, 6, 10), (1, 2, 3, 4)]
 
 
-def test_any_crosswords_survive_any_json_layout(tmp_path):
-    rng = random.Random(2)
-    for file in FILES[:3] * 5:
-        clues = [["".join(rng.choices('ab é말"#/,', k=9)) + "?" for _ in range(10)] for _ in range(rng.randint(1, 3))]
-        puzzles = [crosswords.Puzzle(ten, ["".join(rng.choices("ABÉ", k=5)) for _ in range(5)]) for ten in clues]
-        (tmp_path / "own.json").write_bytes(file([{"clues": p.clues, "rows": p.rows} for p in puzzles]).encode())
-        assert crosswords.read_puzzles(tmp_path / "own.json") == puzzles
+def zipped():
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(zipfile.ZipInfo("sheet1.xml"), "<c>4 5 6 10</c>" * 50, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
 
 
-def test_an_accent_stored_apart_is_one_letter():
-    apart, whole = (crosswords.Puzzle([f"Caf{e}"] * 10, [f"CAF{e}S"] * 5) for e in ("e\u0301", "\u00e9"))
-    assert apart == whole and apart.rows[0] == "CAF\u00c9S"
+def read_csv(tmp_path, data):
+    path = tmp_path / "list.csv"
+    path.write_bytes(data if isinstance(data, bytes) else data.encode())
+    return game24.read_puzzles(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4 5 6 10\n1 2 3 4",
+        "Week 3: 24 puzzles\n\n# easy\n4 5 6 10  # famous\n\n1, 2, 3, 4\n",
+        "24 game puzzles\n1. 4 5 6 10\n2. 1 2 3 4\n",
+        "a,b,c,d\n4,5,6,10\n1,2,3,4\n,,,\n",
+        "```\n4 5 6 10\n1 2 3 4\n```\n",
+        "id,a,b,c,d\n1,4,5,6,10\n2,1,2,3,4\n",
+        ",0,1,2,3\n0,4,5,6,10\n1,1,2,3,4\n",
+        "name,a,b,c,d\nfirst,4,5,6,10\nsecond,1,2,3,4\n",
+        "Rank,Puzzles,Time,Rate\n1,4 5 6 10,4.4,99%\n2,1 2 3 4,5,98%\n",
+        "sep=;\nRang;Rätsel;Zeit\n1;4 5 6 10;4,4\n2;1 2 3 4;5,0\n",
+        'puzzle,note\n"4, 5, 6, 10","two\nlines"\n"[1, 2, 3, 4]",\n',
+        "puzzle;note\n4,5,6,10;a\n1,2,3,4;b\n",
+        "puzzle\tsorted\n10 4 5 6\t4 5 6 10\n1 2 3 4\t1 2 3 4\n",
+    ],
+)
+@pytest.mark.parametrize(
+    "encoding, newline", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")]
+)
+def test_lists_as_people_save_them(tmp_path, text, encoding, newline):
+    assert read_csv(tmp_path, text.replace("\n", newline).encode(encoding)) == LISTED
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [
+        ("", "no puzzles"),
+        ("just words\n", "no puzzles"),
+        ("4 5 6\n1 2 3 4\n", "line 1: .*four numbers"),
+        ("4,5,six,10\n1,2,3,4\n", "line 1: 'six'"),
+        ("four 5 6 10\n1 2 3 4\n", "line 1: 'four'"),
+        ("1 2 3 4\n\n4 9 ten 13\n", "line 3: 'ten'"),
+        ("Rank,Puzzles,a,b,c\n1,,4,5,6\n2,1 2 3 4,4,5,6\n", "line 2"),
+        ("Rank,Puzzles,a,b,c\n1,1 2 3 4,4,5,6\n2,,4,5,6\n", "line 3"),
+        ("1,4,5,6,10\n2,1,2,3,4\n", "line 1: .*has 5"),
+        ("a,b,c,d\n#REF!,5,6,10\n1,2,3,4\n", "line 2: '#REF!'"),
+        ("1 2 3 4,4 5 6 10\n", "several columns"),
+        (zipped(), "Save it as CSV"),
+    ],
+)
+def test_no_line_is_dropped_or_guessed_at(tmp_path, data, cause):
+    with pytest.raises(InputError, match=cause):
+        read_csv(tmp_path, data)
+
+
+def test_any_list_survives_any_layout(tmp_path):
+    rng, hands = random.Random(0), game24.all_puzzles()
+    for _ in range(200):
+        puzzles, gap = rng.sample(hands, rng.randint(1, 5)), rng.choice(",;\t|")
+        head, row = rng.choice(
+            [
+                ([], ["{1}", "{2}", "{3}", "{4}"]),
+                (["id", "a", "b", "c", "d"], ["{0}", "{1}", "{2}", "{3}", "{4}"]),
+                (["n", "puzzle", "x", "y"], ["{0}", "{4} {2} {3} {1}", "7", "8"]),
+                (["puzzle", "n"], ['"{1}, {2}, {3}, {4}"', "{0}"]),
+            ]
+        )
+        lines = [gap.join(head)] + [gap.join(row).format(i, *puzzle) for i, puzzle in enumerate(puzzles)]
+        assert read_csv(tmp_path, "\n".join(lines)) == puzzles
+
+
+def test_a_korean_spreadsheet_and_a_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "list.csv").write_bytes("번호,문제\r\n1,4 5 6 10\r\n2,1 2 3 4\r\n".encode("cp949"))
+    assert game24.read_puzzles("~/list.csv") == LISTED
+    with pytest.raises(InputError, match="line 2: '여섯'"):
+        read_csv(tmp_path, "1 2 3 4\n4 5 여섯 10\n".encode("cp949"))
