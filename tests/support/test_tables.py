@@ -32,6 +32,7 @@ def read(tmp_path):
         ("a.csv", 'the sea\n"salt, pepper; and ""tea"""\n'),
         ("a.csv", 'the sea;;\n"salt, pepper; and ""tea""";;\n'),
         ("a.csv", 'Week 2\n\nTopic;By\nthe sea;7B\nTopic;By\n"salt, pepper; and ""tea""";\n'),
+        ("a.csv", 'topic\nthe sea\nsalt, pepper; and "tea"\n'),
         ("a.tsv", 'id\ttopic\n1\tthe sea\n2\tsalt, pepper; and "tea"\n'),
         ("a.md", '| id | topic |\n|---|---|\n| 1 | the sea |\n| 2 | salt, pepper; and "tea" |\n'),
         ("a.txt", json.dumps(TOPICS, indent=1)),
@@ -50,6 +51,10 @@ def test_a_sentence_on_each_line_stays_as_it_is(read):
     assert read("a.txt", "Yes, sentence, them.\nNo.", ["sentence"]) == [["Yes, sentence, them."], ["No."]]
 
 
+def test_a_typed_list_may_be_called_csv_and_store_its_accents_apart(read):
+    assert read("a.csv", "cafe\u0301\nsalt, pepper\ntea") == [["caf\u00e9"], ["salt, pepper"], ["tea"]]
+
+
 def test_nested_lists_arrive_whole_and_an_optional_column_may_be_missing(read):
     first = {"prompt": "Double it.", "tests": [["f(2)", "4"]], "hidden": [["f(0)", "0"]]}
     second = {"tests": [], "prompt": "# Halve it."}
@@ -61,7 +66,9 @@ def test_nested_lists_arrive_whole_and_an_optional_column_may_be_missing(read):
 @pytest.mark.parametrize(
     "name, text, cause",
     [
-        ("a.csv", "id,theme\n1,the sea\n", "No heading names the column \"topic\". This row has: 'id', 'theme'"),
+        ("a.csv", "id,theme\n1,the sea\n", "needs the column \"topic\". It has: 'id', 'theme'"),
+        ("a.csv", "Theme\nthe sea\n", "It has: 'Theme'"),
+        ("a.csv", "Nr;Thema\n1;das Meer\n", "line 1: .*No heading names .* This row has: 'Nr', 'Thema'"),
         ("a.txt", "id,theme\n1,the sea\n", "'id', 'theme'"),
         ("a.json", '[{"id": 1, "theme": "the sea"}]', "needs the column \"topic\". It has: 'id', 'theme'"),
         ("a.txt", '[\n"the sea",\n', "not JSON"),

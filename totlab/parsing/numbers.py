@@ -15,12 +15,12 @@ SCALES = {
 SCALE = rf"(?i:{'|'.join(SCALES)})(?![a-z큼])"
 UNIT = r"h|hrs?|hours?|min(?:ute)?s?|days?|weeks?|years?|f(?:ee|oo)?t|m|meters?|km|kg|lbs?|pounds?|dollars?|시간"
 
-BEFORE = r"(?:not |between \d+ and |negative |minus |√\(?|\\sqrt\(|-)?"
+BEFORE = r"(?:not |between \d+ and |[a-z]+ and (?=\d+/)|negative |minus |√\(?|\\sqrt\(|-)?"
 JOINS = [  # what may stand between the digits of one amount
     r"[.,:/'’ ]|[eE][-+]?|\)?\^[({]?-?|\)?\(|, (?=\d{3}\b|\d+(?:\.?$|,| and\b| or\b))",  # 1,200  3:30  1e6  2^3
     r"(?:%| [A-Za-z]{1,12})?\)* ?(?:[-+×÷/~±]|(?<![a-z])x) ?\(*-?",  # 9 eggs × 2  5-6
     r"%? (?:to|times|plus|minus|point|divided by|multiplied by) |% of |(?:%| \w+)?,? or | and (?=\d+/)",
-    rf" ?(?:{UNIT})(?:,| and)? |(?: ?{SCALE})+(?: and)? ",  # 2 hours 30 minutes
+    rf" ?(?:{UNIT})(?:,| and)? |(?: ?{SCALE})+(?:,| and)? ",  # 2 hours 30 minutes
 ]
 AFTER = [  # and what may follow them
     rf"[ -]?(?:{SCALE}|dozen|thirds|fifths|tenths|squared|π|√|\\pi|\\sqrt)",

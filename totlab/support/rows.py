@@ -86,7 +86,7 @@ def json_values(text: str, path: FilePath) -> dict[str, Any]:
     """The one value of a JSON file, or the many of a JSON Lines file."""
     text = JSON_COMMENT.sub("", text)
     decoder = json.JSONDecoder()
-    values = {}
+    values: dict[str, Any] = {}
     line = 1
     start = end = 0
     while found := CONTENT.search(text, end):

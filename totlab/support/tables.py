@@ -5,6 +5,7 @@ A task names its columns. Below the titles and the heading, every row is a puzzl
 
 import ast
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -18,6 +19,7 @@ from .rows import Row, Rows, csv_rows, is_json, json_entries, line_rows
 Puzzle = TypeVar("Puzzle")
 SEPARATOR = re.compile(r"[\t;|,]")
 BARE_SEPARATOR = re.compile(r"[\t|]|[,;](?![\"”'’]?(?: |$)|\d{3}\b)")  # prose has a space after it, or 1,000
+OTHER_HEADING = re.compile(r"(?i)0|(?:id|index|name|title|theme|subject|text|prompt|input|item|value|column ?1)s?")
 TOTAL = re.compile(r"(?i) *(?:grand |sub-?)?(?:totals?|sum|average|avg|mean|median|count|합계|평균)\b:?")
 
 
@@ -35,7 +37,7 @@ def read_table(
     """
     table = load_table(path, columns)
     places = [place_of(column, table.names) for column in [*columns, *optional]]
-    if table.names and None in places[: len(columns)]:
+    if table.names and not names_all(columns, table.names):
         raise InputError(f"{path} needs {described(columns)}. It has: {listed(table.names)}.")
 
     def make_named(row: Row) -> Puzzle:
@@ -50,11 +52,14 @@ def read_table(
                 raise InputError(f"The number of cells in a row must be {len(columns)}.")
             return make_from(row, row + [""] * len(optional))
         except InputError as error:
+            if len(row) == len(columns) and row is not next(iter(table.rows.values())):
+                raise
             raise InputError(f"{error} No heading names {described(columns)}. This row has: {listed(row)}.") from None
 
     def make_from(row: Row, cells: Row) -> Puzzle:
         if len(row) > 1 and TOTAL.fullmatch(str(row[0])):
             raise InputError("This is a row of totals, not a puzzle. Delete it, or begin it with '# '.")
+        cells = [unicodedata.normalize("NFC", cell) if isinstance(cell, str) else cell for cell in cells]
         return make(*cells)
 
     return made_from_rows(path, table, make_named if table.names else make_unnamed, f"It needs {described(columns)}.")
@@ -107,26 +112,42 @@ def json_table(entries: dict[str, Any], columns: Sequence[str]) -> Table:
 def text_table(text: str, path: FilePath, columns: Sequence[str]) -> Table:
     """The heading is the first row that names the columns, under any separator."""
     is_spreadsheet = Path(path).suffix.lower() in (".csv", ".tsv")
-    if len(columns) == 1 and not is_spreadsheet and not has_cells(text, columns[0]):
-        readings = [line_rows(text)]
-    else:
-        readings = csv_rows(text, path)
+    is_lines = len(columns) == 1 and not has_cells(text, columns[0], is_spreadsheet)
+    readings = [line_rows(text)] if is_lines else csv_rows(text, path)
+    tables = []
     for rows in readings:
-        for heading in rows.values():
-            if all(place_of(column, heading) is not None for column in columns):
-                return below(heading, rows)
+        headings = [row for row in rows.values() if names_all(columns, row)]
+        if headings:
+            tables.append(below(headings[0], rows))
+    if tables:
+        return min(tables, key=count_too_wide)
+    first = next(iter(readings[0].values()), [""])
+    if is_spreadsheet and OTHER_HEADING.fullmatch(first[0]):
+        return below(first, readings[0])
     return Table([], readings[0])
 
 
-def has_cells(text: str, column: str) -> bool:
-    """Is this a table, and not prose with commas? Then a line is a heading, or every line has a bare separator."""
+def has_cells(text: str, column: str, is_spreadsheet: bool) -> bool:
+    """Is this a table, and not lines of prose with commas? Then a line is a heading, or most have a separator."""
     lines = [line for [line] in line_rows(text).values()]
-    for line, next_line in pairwise(lines):
+    for line, next_line in pairwise([*lines, ""]):
         names = SEPARATOR.split(line)
         is_above_a_row = BARE_SEPARATOR.search(line) or SEPARATOR.search(next_line)
-        if len(names) > 1 and place_of(column, names) is not None and is_above_a_row:
+        if len(names) > 1 and names_all([column], names) and is_above_a_row:
             return True
-    return len(lines) > 1 and all(map(BARE_SEPARATOR.search, lines))
+    if is_spreadsheet and '"' in text:
+        return True
+    separator = SEPARATOR if is_spreadsheet else BARE_SEPARATOR
+    separated = [line for line in lines if separator.search(line)]
+    return len(separated) > max(1, len(lines) / 2)
+
+
+def count_too_wide(table: Table) -> int:
+    return sum(len(row) > len(table.names) for row in table.rows.values())
+
+
+def names_all(columns: Sequence[str], row: Row) -> bool:
+    return all(place_of(column, row) is not None for column in columns)
 
 
 def below(heading: Row, rows: Rows) -> Table:

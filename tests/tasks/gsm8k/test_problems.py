@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from totlab import InputError
@@ -34,3 +36,10 @@ def test_problems_as_people_keep_them(tmp_path, text):
     assert gsm8k.read_puzzles(tmp_path / "some.csv") == [
         gsm8k.Problem("Of $1,500, a tenth goes. What is left?", "1350")
     ]
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "(7)", "7-", "2-Jan", "2.750", "4,5", "2024-03-05", "5-6", ""])
+def test_a_key_that_a_spreadsheet_has_spoilt_is_refused(tmp_path, cell):
+    (tmp_path / "some.csv").write_text(f"question;answer\nOne?;2.4E+01\nTwo?;{cell}\n")
+    with pytest.raises(InputError, match=f"line 3: .*{re.escape(cell)}"):
+        gsm8k.read_puzzles(tmp_path / "some.csv")

@@ -6,19 +6,24 @@ from ...parsing.numbers import numbers_in
 from ...parsing.prose import as_prose
 from ...thinking import is_cut_off, visible
 
-NEXT_PROBLEM = re.compile(r"(?im)^[#* ]*(?:(?:next|new|another) )?(?:problem|question|exercise|q)(?: #?\d+)?\**(?::|$)")
+NEXT_PROBLEM = re.compile(
+    r"(?im)(?:^|(?<=\. ))[#* ]{0,9}(?:(?:next|new|another) )?"
+    r"(?:(?:problem|question|exercise|q|user|human)(?: #?\d+\.| #?\d*\**:|\**:|(?: #?\d+)?\**$)"
+    r"|(?P<after_answer>example|solution)(?: \d+)?\**:)"  # these begin a new problem only after an answer
+)
 LABEL = re.compile(
     r"(?im)\banswer\W{0,3}(?:is\b(?! correct| right| reasonable)|:)|####(?= *-?\d[\d,.]*(?<!\.) *$)|^A:(?=.*\Z)"
 )
-LABEL_ON_WORKING = re.compile(r"(?is)\A\W*answer ?:(?!\W*\d[^=\n]*\n)(?=\W*\w.*\n.*=)")  # it heads the whole solution
+LABEL_ON_WORKING = re.compile(r"(?is)\A\W*answer ?:(?!\W*\d[^=\n]*\n)(?=\W*+[^\n]*+\n.*=)")  # it heads a whole solution
 ABBREVIATION = re.compile(r"\b(Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Rs|vs|[Aa]pprox|i\.e|e\.g|(?<=\. )[A-Z](?=\. [A-Z]))\.")
 SENTENCE_END = re.compile(r"\n|(?<=[.!?]) (?![a-z])")
-ASIDE = re.compile(
+ASIDE = re.compile(  # a check, a note or a pleasantry
     r"(?i)\W*(?:to )?(?:double.)?(?:check|verify|verification|note) ?[:,]"
     r"|\D*(?:let me know|hope (?:this|that|it)|feel free|(?:happy|glad) (?:to|I could) help|thank(?:s| you)"
     r"|would you like|do you (?:want|need)|anything else|(?:any|other|more|further) questions|good luck"
     r"|if you(?: have| need| want|'d like) (?:any|more|further|me|help|another)|have a (?:great|nice|good)|도움이|궁금)"
 )
+# A reason follows a number, and either runs to the end of the sentence or is in brackets.
 REASON = re.compile(r"(?<=\d)(\D*?)(?:\b(?:since|because)\b(?!.*(?:\bso\b|, (?!and )[^\W\d])).*| \([^()]*=[^()]*\))")
 ASKED_UNIT = re.compile(r"\b(?:how many(?: more)?|in|number of) (dozen|hundred|thousand|million|billion)")
 CLAUSE_END = re.compile(r"[,;:] |(?<=\w) \(|\b(?:as|which|when|where|if)\b")
@@ -35,11 +40,7 @@ def read_answer(reply: str, question: str = "") -> str:
         return ""
     for unit in ASKED_UNIT.findall(question.lower()):
         text = re.sub(rf"(?i){unit}s?", "", text)
-    text = re.sub(r"(?=\\(?:boxed|fbox)\b)", " answer: ", text)
-    text = as_prose(text.replace("≈", "=").replace(" — ", "; "))
-    text = ABBREVIATION.sub(r"\1", text)
-    sentences = [sentence for sentence in SENTENCE_END.split(text) if not ASIDE.match(sentence)]
-    text = LABEL_ON_WORKING.sub("", "\n".join(sentences).strip())
+    text = LABEL_ON_WORKING.sub("", sentence_per_line(text))
     *labelled, ending = LABEL.split(text)
     sentences = [sentence for sentence in ending.split("\n") if re.search(r"\w", sentence)]
     if not sentences:
@@ -58,9 +59,19 @@ def own_solution(text: str) -> tuple[str, bool]:
     """The text before any problem that the model went on to invent, and whether it did. It may restate ours first."""
     for heading in NEXT_PROBLEM.finditer(text):
         before = text[: heading.start()].rstrip()
-        if not before.endswith(":") and re.search(r"(?i)\d|answer is", before):
+        has_answered = "answer is" in before.lower()
+        has_begun = re.search(r"\d", before) and not before.endswith(":")
+        if has_answered or (has_begun and not heading["after_answer"]):
             return before, True
     return text, False
+
+
+def sentence_per_line(text: str) -> str:
+    """The sentences that bear on the answer, without markup. A box becomes a label."""
+    text = re.sub(r"(?=\\(?:boxed|fbox)\b)", " answer: ", text)
+    text = as_prose(text.replace("≈", "=").replace(" — ", "; "))
+    sentences = SENTENCE_END.split(ABBREVIATION.sub(r"\1", text))
+    return "\n".join(sentence for sentence in sentences if not ASIDE.match(sentence)).strip()
 
 
 def result_of(text: str) -> str:

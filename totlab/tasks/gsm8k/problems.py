@@ -1,5 +1,8 @@
 """The problems: GSM8K's own, and a learner's."""
 
+import re
+from decimal import Decimal
+from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -15,6 +18,11 @@ CHECKSUMS = {
 }
 FILES = GitHubFiles("gsm8k", "openai/grade-school-math", "3101c7d5072418e28b9008a6636bde82a006892c", CHECKSUMS)
 
+# What spreadsheets make of a number.
+EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][-+]?\d\d?")
+THOUSANDS_POINT = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+NO_KEY = re.compile(r"#[A-Z].*|\(.*\)|.*\d-|\d+-[A-Za-z]{3}|[A-Za-z]{3}-\d+")  # #DIV/0!, (7), 7-, and 2-Jan for 1/2
+
 
 class Problem(NamedTuple):
     """A question, its answer if that is known, and the steps so far. No prompt holds the key."""
@@ -26,14 +34,21 @@ class Problem(NamedTuple):
 
 def read_puzzles(path: FilePath) -> list[Problem]:
     """Problems from a table. Each has a "question", and an "answer" that ends in its number."""
+
+    def problem_of(question: object, answer: object) -> Problem:
+        text = str(answer).strip()
+        if EXPONENT.fullmatch(text):
+            text = f"{Decimal(text):f}"
+        if THOUSANDS_POINT.fullmatch(text) and "json" not in Path(path).suffix.lower():
+            raise InputError(f"{text} could be thousands or a decimal. Write {text.replace('.', '')} or {text}0.")
+        if not isinstance(question, str) or not question.strip():
+            raise InputError('A problem needs some text as its "question".')
+        key = read_answer(text, question)
+        if not key or NO_KEY.fullmatch(text):
+            raise InputError(f'A problem needs one number as its "answer", such as -1200.5, not {text[-30:]!r}.')
+        return Problem(question.strip(), key)
+
     return read_table(path, ["question|problem", "answer|final answer|target|solution"], problem_of)
-
-
-def problem_of(question: object, answer: object) -> Problem:
-    key = read_answer(str(answer), str(question))
-    if not isinstance(question, str) or not question.strip() or not key:
-        raise InputError('A problem needs a "question", and one number as its "answer".')
-    return Problem(question, key)
 
 
 def held_out_puzzles() -> list[Problem]:
