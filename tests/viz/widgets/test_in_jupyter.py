@@ -262,7 +262,8 @@ asked = []
 
 def ask(question):
     asked.append(question)
-    for step in progress(range(3), "Replies"):
+    steps = progress(range(3), "Replies")  # which outlives an interrupt, since the traceback holds it
+    for step in steps:
         time.sleep(0.3)
         while step == 2 and len(asked) > 1 and not pathlib.Path(f"finish{len(asked)}").exists():
             time.sleep(0.1)

@@ -94,6 +94,7 @@ class Panel(w.VBox):
 
         before = self.scene
         self.output = []
+        self.error = ""
         self.working()
         try:  # a widget may run beside a cell, whose trial must not be charged
             with metered(), redirect_stdout(Tap(sys.stdout, self.output.append)), redirect_stderr(Tap(log, warn)):
@@ -106,7 +107,8 @@ class Panel(w.VBox):
 
     def working(self, html: str = "") -> None:
         """Say how far a job has come. Until it says so itself, a bar moves to and fro."""
-        self.message.value = f'<div class="totlab-message">Working… {html or "<progress></progress>"}</div>'
+        if not self.error:  # an interrupted job's bar may be closed only afterwards
+            self.message.value = f'<div class="totlab-message">Working… {html or "<progress></progress>"}</div>'
 
     def say(self, text: str = "", error: str = "") -> None:
         self.error = error

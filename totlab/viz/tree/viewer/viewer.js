@@ -122,7 +122,8 @@ class Viewer {
     this.pane.setAttribute("aria-activedescendant", item.element.id);
     const about = item.folded ? [paragraph(item.element.ariaLabel)] : detailsOf(this.tree, item.node, this.frame.time);
     this.details.replaceChildren(...about, paragraph(HELP, "faint"));
-    if (this.isAtEnd && this.tree.beam.length) {
+    const isAboutBeam = item.node.rank || !follow; // the reader has not picked a node outside it
+    if (this.isAtEnd && this.tree.beam.length && isAboutBeam) {
       this.details.prepend(beamOf(this.tree, (node) => this.select(this.itemFor(node))));
     }
     this.details.scrollTop = 0;
