@@ -110,7 +110,9 @@ class Log:
     """Runs a search, and notes which nodes it expanded, when, and which children it was given."""
 
     def __init__(self, search):
-        self.search, self.expanded, self.given = search, {}, set()
+        self.search = search
+        self.expanded = {}
+        self.given = set()
 
     def __call__(self, root, generate, evaluate, depth):
         def noted(nodes):
@@ -178,7 +180,8 @@ def test_the_picture_of_a_bfs_that_filters_has_a_sign_for_each_status():
     log = Log(filtering_bfs)
     best = log(root := Words().start("1"), plain, evaluate, 3)
     figure = draw(root, best)
-    texts, scene = [text.get_text() for text in figure.axes[0].texts], figure.scene
+    texts = [text.get_text() for text in figure.axes[0].texts]
+    scene = figure.scene
     signs = [LOOKS[log.allows(item, scene.end)[0]]["sign"] for item in scene.graph if isinstance(item, Node)]
     assert [text[0] for text in texts[: texts.index(scene.title)] if text[1:2] == " " and text[0] != "+"] == signs
     assert {"●", "○"} <= set(signs)

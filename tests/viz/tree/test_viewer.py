@@ -136,7 +136,8 @@ def test_a_crossword_shows_its_grid_at_each_step(page, offline):
 
 
 def is_in_pane(page, item):
-    pane, box = page.get_by_role("tree").bounding_box(), item.locator(".box").bounding_box()
+    pane = page.get_by_role("tree").bounding_box()
+    box = item.locator(".box").bounding_box()
     is_across = pane["x"] <= box["x"] and box["x"] + box["width"] <= pane["x"] + pane["width"]
     is_down = pane["y"] <= box["y"] and box["y"] + box["height"] <= pane["y"] + pane["height"]
     return is_across and is_down
@@ -172,11 +173,9 @@ def test_a_tree_opens_with_its_last_beam_in_sight(page, offline, long_search):
 
 def test_a_tasks_details_keep_their_lines_and_indentation(page, offline):
     code = "def f(x):\n    if x < 2:\n        return '<b>'\n\nf(2) gave None"
-    task = SimpleNamespace(
-        advance=lambda state, thought: thought,
-        picture_label=lambda node: "1 of 2 tests",
-        picture_details=lambda node: node.thought,
-    )
+    task = SimpleNamespace(advance=lambda state, thought: thought)
+    task.picture_label = lambda node: "1 of 2 tests"
+    task.picture_details = lambda node: node.thought
     root = Node("", task)
     offline(root, root.grow(code))
     shoot(page, "program")

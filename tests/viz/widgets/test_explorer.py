@@ -80,7 +80,10 @@ class Count:
 
 
 def test_the_explorer_takes_a_tasks_own_puzzle_and_arguments(pocket):
-    parts = {"generate": lambda nodes: [node.grow("1") for node in nodes], "evaluate": lambda nodes: [1] * len(nodes)}
+    def add_one(nodes):
+        return [node.grow("1") for node in nodes]
+
+    parts = {"generate": add_one, "evaluate": lambda nodes: [1] * len(nodes)}
     viewer = explore(bfs, pocket, (1, 2), task=Count, target=(5, 0, 9), **parts)
     assert "Solved" in viewer.message.value and json.loads(viewer.tree.data)["nodes"][1]["value"] == "1.00"
     assert [name for name, control in viewer.controls.items() if control.disabled] == ["generator", "samples", "seed"]

@@ -168,7 +168,8 @@ viz.explore(bfs, model := load_model(), "2 5 10 12")"""
 
 def test_a_panel_says_what_is_going_on_and_when_it_is_out_of_date(server, page):
     panel = run_all(server, page, "edited", EDITED)
-    stale, printed = panel.get_by_text("Out of date"), panel.locator(".totlab-printed")
+    stale = panel.get_by_text("Out of date")
+    printed = panel.locator(".totlab-printed")
     expect(printed).to_have_text("searching at 5")
     panel.get_by_role("button", name="Zoom out").click(click_count=3)
     set_slider(page, panel, "breadth", "2")
