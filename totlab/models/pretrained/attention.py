@@ -15,7 +15,7 @@ from transformers import AttentionInterface
 from .kept import Token
 
 NAME = "totlab_tree"
-WASTE = 1000  # pairs of tokens that cost about as much as one more call of the kernel
+WASTE = 1500  # pairs of tokens that cost about as much as one more call of the kernel
 
 
 class Group(NamedTuple):
@@ -39,8 +39,8 @@ class KeysAndValues:
             all_values = values.new_empty(self.capacity, *values.shape[1:])
             self.layers[layer] = all_keys, all_values
         all_keys, all_values = self.layers[layer]
-        all_keys[slots] = keys
-        all_values[slots] = values
+        all_keys.index_copy_(0, slots, keys)
+        all_values.index_copy_(0, slots, values)
         return all_keys, all_values
 
     def bytes_per_token(self) -> int:
@@ -75,17 +75,20 @@ class Pass:
 
 
 def neighbours(paths: list[list[int]]) -> Iterator[slice]:
-    """Split a pass wherever the next token shares so little with the group that a new group is cheaper."""
+    """Split a pass wherever a group would mask so many pairs of tokens that a new group is cheaper."""
     first = 0
-    seen: set[int] = set()
+    slots: set[int] = set()
+    needed_pairs = 0
     for place, path in enumerate(paths):
-        shared = len(seen.intersection(path))
-        masked_pairs = (place - first) * (len(path) - shared) + len(seen) - shared
-        if masked_pairs > WASTE + shared:
+        shared = len(slots.intersection(path))  # a new group would have to gather these again
+        slots.update(path)
+        needed_pairs += len(path)
+        masked_pairs = (place - first + 1) * len(slots) - needed_pairs
+        if masked_pairs > WASTE + 3 * shared:
             yield slice(first, place)
             first = place
-            seen = set()
-        seen.update(path)
+            slots = set(path)
+            needed_pairs = len(path)
     yield slice(first, len(paths))
 
 

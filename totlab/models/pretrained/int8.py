@@ -10,6 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 BLOCK = 64  # inputs that are mixed before they are rounded
+ROUNDED_AT_ONCE = 128  # rows of weights, which then stay in the processor's cache
 TINY = 1e-12  # the least scale, so that a row of zeros divides by something
 
 
@@ -50,14 +51,17 @@ def rotation_for(inputs: int) -> Tensor:
 
 def rounded(weight: Tensor, rotation: Tensor, largest: int) -> tuple[Tensor, Tensor]:
     """The rotated weights as bytes, with a column for each output, and each column's scale."""
-    columns = []
-    scales = []
-    for part in weight.split(1024):  # a large layer is never all in float32
-        rotated = (part.float().reshape(-1, len(rotation)) @ rotation).view(part.shape)
-        scale = rotated.abs().amax(1) / largest + TINY
-        columns.append((rotated / scale[:, None]).round().to(torch.int8).T)
-        scales.append(scale)
-    return torch.cat(columns, dim=1), torch.cat(scales)
+    outputs, inputs = weight.shape
+    columns = torch.empty(inputs, outputs, dtype=torch.int8)
+    scales = torch.empty(outputs)
+    for first in range(0, outputs, ROUNDED_AT_ONCE):
+        part = slice(first, first + ROUNDED_AT_ONCE)
+        blocks = weight[part].float().reshape(-1, len(rotation))
+        rotated = (blocks @ rotation).view(-1, inputs)
+        scales[part] = rotated.abs().amax(1) / largest + TINY
+        rotated /= scales[part, None]
+        columns[:, part] = rotated.round_().to(torch.int8).T
+    return columns, scales
 
 
 def graph_of(weight: Tensor, largest: int) -> bytes:
