@@ -29,7 +29,8 @@ def spawn(url, prompts):
 
 
 def test_a_reply_is_reused_exactly_when_nothing_that_matters_differs(serve):
-    one, two = serve(), serve()
+    one = serve()
+    two = serve()
     first = ChatModel("m", one.url)(["안녕 🌳"], n=2)
     assert ChatModel("m", one.url + "/")(["안녕 🌳"], n=2, stop="\n") == first and len(one.requests) == 1
     for name, server, settings in [
@@ -43,7 +44,8 @@ def test_a_reply_is_reused_exactly_when_nothing_that_matters_differs(serve):
 
 
 def test_a_killed_run_resumes_without_repeating_a_finished_request(serve):
-    prompts, stuck = [str(i) for i in range(20)], threading.Semaphore(0)
+    prompts = [str(i) for i in range(20)]
+    stuck = threading.Semaphore(0)
 
     def stall_from_ten(body):
         if int(prompt_of(body)) >= 10:
@@ -183,7 +185,8 @@ def test_each_model_behind_one_address_and_id_has_its_own_replies(serve, monkeyp
 def test_a_new_reply_that_shows_another_model_keeps_the_old_ones_out_of_its_call(serve):
     server = serve(loaded("one"))
     ChatModel("m", server.url)(["a"])
-    server.script, model = loaded("two"), ChatModel("m", server.url)
+    server.script = loaded("two")
+    model = ChatModel("m", server.url)
     assert model(["a", "b"]) == [["two"]] * 2 and model.usage.cached_replies == 0
     assert f"two now answers for m at {server.url}, in place of one" in model.notices[0]
 
@@ -196,7 +199,8 @@ def test_a_router_that_names_another_model_each_time_is_asked_once_for_each_samp
 
 def test_replies_from_the_disk_are_counted(serve):
     url = serve().url
-    first, second = ChatModel("m", url), ChatModel("m", url)
+    first = ChatModel("m", url)
+    second = ChatModel("m", url)
     first(["a"], n=2)
     first(["b"], n=2, temperature=0)
     second(["a"], n=3)
@@ -206,9 +210,16 @@ def test_replies_from_the_disk_are_counted(serve):
 @pytest.mark.parametrize(
     "finish, flaws, stored",
     [
-        *[(finish, {"cut off": 1}, False) for finish in ("aborted", "abort", "insufficient_system_resource", "error")],
-        *[(finish, {"cut off": 1}, True) for finish in ("length", "MAX_TOKENS")],
-        *[(finish, {}, True) for finish in ("stop", "eos", "end_turn", None)],
+        ("aborted", {"cut off": 1}, False),
+        ("abort", {"cut off": 1}, False),
+        ("insufficient_system_resource", {"cut off": 1}, False),
+        ("error", {"cut off": 1}, False),
+        ("length", {"cut off": 1}, True),
+        ("MAX_TOKENS", {"cut off": 1}, True),
+        ("stop", {}, True),
+        ("eos", {}, True),
+        ("end_turn", {}, True),
+        (None, {}, True),
     ],
 )
 def test_a_reply_that_the_server_ended_is_cut_off_and_asked_for_again(serve, finish, flaws, stored):

@@ -78,7 +78,8 @@ for seed in range(30):
 
 def test_a_full_disk_leaves_the_recording_whole(tape):
     resource = pytest.importorskip("resource")
-    model, limits = load_model(f"{__name__}:Own"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    model = load_model(f"{__name__}:Own")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     model(["a"])
     before = tape.read_bytes()
     with pytest.raises(InputError, match="Cannot write"):
@@ -137,25 +138,28 @@ def test_an_instructor_records_once_and_a_class_replays(serve, monkeypatch, reco
             instructor.setenv(name, str(value))
         live = load_model()
         best = tot(live, game24.start("4 5 6 10"))
-    requests, replayed = len(server.requests), load_model(recording)
+    requests = len(server.requests)
+    replayed = load_model(recording)
     assert game24.answer(tot(replayed, game24.start("4 5 6 10"))) == game24.answer(best)
     assert (replayed.usage.tokens, len(server.requests)) == (live.usage.tokens, requests)
     assert replayed(["안녕\nthere"]) == [["two\nlines"]] and "안녕" in recording.read_text("utf-8")
 
 
 @pytest.mark.parametrize(
-    "spoil, cause",
+    "old, new, cause",
     [
-        (lambda text: text[:-9], "not a whole totlab recording"),
-        (lambda text: text.replace('"openai:m"', "null"), "not a whole totlab recording"),
-        (lambda text: text.replace("0.7", "null"), "not a whole totlab recording"),
-        (lambda text: "[1]", "not a whole totlab recording"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "recording format 3"),
-        (lambda text: text, "a recording of openai:m, not of pocket"),
+        ('"calls"', '"calls', "not a whole totlab recording"),
+        ('"calls"', '"other"', "not a whole totlab recording"),
+        ('"openai:m"', "null", "not a whole totlab recording"),
+        ("0.7", "null", "not a whole totlab recording"),
+        ('"calls"', '"scores": [[0, 1]], "calls"', "not a whole totlab recording"),
+        ('"version": 1', '"version": 3', "recording format 3"),
+        ("", "", "a recording of openai:m, not of pocket"),
     ],
 )
-def test_a_file_that_is_not_our_recording_is_never_overwritten(recording, spoil, cause):
-    recording.write_text(text := spoil(recording.read_text("utf-8-sig")), "utf-8")
+def test_a_file_that_is_not_our_recording_is_never_overwritten(recording, old, new, cause):
+    text = recording.read_text("utf-8-sig").replace(old, new)
+    recording.write_text(text, "utf-8")
     with pytest.raises(InputError, match=cause):
         save_recording(load_model(), recording)
     assert recording.read_text("utf-8") == text

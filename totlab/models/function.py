@@ -55,7 +55,8 @@ class FunctionModel(Model):
         return super().__call__(prompts, n, **usual)
 
     def log_probability(self, texts: Sequence[str]) -> list[float]:
-        own = getattr(self.function, "log_probability", super().log_probability)
+        inner = self.function.func if isinstance(self.function, partial) else self.function
+        own = getattr(inner, "log_probability", super().log_probability)
         return own(texts)
 
     def __getattr__(self, name: str) -> Any:

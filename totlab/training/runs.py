@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
-from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..errors import InputError, require_count
 from ..models import PocketModel, load_model
 from ..models.pocket.checkpoint import Checkpoint, write_checkpoint
+from ..support.libraries import FOR_TRAINING, is_older, lacking
 from ..support.progress import progress
 from .examples import Group
 from .sources import Batches, Source
@@ -36,12 +36,14 @@ class Run(NamedTuple):
 
 def available() -> bool:
     """Is PyTorch installed, and live training not switched off with TOTLAB_LIVE_TRAINING=0?"""
-    return os.environ.get("TOTLAB_LIVE_TRAINING") != "0" and find_spec("torch") is not None
+    return os.environ.get("TOTLAB_LIVE_TRAINING") != "0" and not lacking(FOR_TRAINING)
 
 
 def how_to_train() -> str:
     if os.environ.get("TOTLAB_LIVE_TRAINING") == "0":
         return "Training is switched off by TOTLAB_LIVE_TRAINING=0. On a class's hub, your instructor can switch it on."
+    if is_older("torch", FOR_TRAINING["torch"]):
+        return f"Training needs {lacking(FOR_TRAINING)}. Upgrade it as docs/setup.md says, and restart the kernel."
     return "Training needs PyTorch. Install it as docs/setup.md says for your kind of install, and restart the kernel."
 
 
@@ -196,7 +198,7 @@ def load_torch() -> None:
 @contextmanager
 def training(start: Checkpoint, seed: int, outputs: int = 0) -> Iterator["Trainer"]:
     """A trainer, with PyTorch seeded and on one thread. More gain little at this size, and crawl on a busy machine."""
-    if not find_spec("torch"):
+    if lacking(FOR_TRAINING):
         raise InputError(how_to_train())
     with ThreadPoolExecutor(1) as thread:  # where no interrupt can reach it: half of PyTorch cannot be loaded again
         thread.submit(load_torch).result()

@@ -1,6 +1,8 @@
 """Linear layers in 8 bits, each a small ONNX Runtime graph. Nearly all of a model's arithmetic is in them."""
 
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,8 @@ from torch import Tensor, nn
 
 BLOCK = 64  # inputs that are mixed before they are rounded
 ROUNDED_AT_ONCE = 128  # rows of weights, which then stay in the processor's cache
+SHARED_FROM = 500_000  # weights in a layer, from which it is worth waking more threads
+MOST_THREADS = 4
 TINY = 1e-12  # the least scale, so that a row of zeros divides by something
 
 
@@ -25,19 +29,27 @@ class Int8Linear(nn.Module):
         super().__init__()
         self.in_features = layer.in_features
         self.bias = layer.bias
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        options.enable_cpu_mem_arena = False  # or each layer would hold on to the memory of its largest batch
-        options.enable_mem_pattern = False
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # each layer has its own threads
-        graph = graph_of(layer.weight.detach(), largest)
-        self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self.session = session_for(graph_of(layer.weight.detach(), largest))
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.numpy().reshape(-1, self.in_features)
         [product] = self.session.run(["y"], {"x": rows})
         y = torch.from_numpy(product.reshape(*x.shape[:-1], -1))
         return y if self.bias is None else y.add_(self.bias)
+
+
+def session_for(graph: bytes) -> Any:
+    """Each layer has threads of its own, so they are few, and they sleep while the other layers run."""
+    options = onnxruntime.SessionOptions()
+    is_large = len(graph) > SHARED_FROM
+    options.intra_op_num_threads = min(torch.get_num_threads(), MOST_THREADS) if is_large else 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False  # or each layer would hold on to the memory of its largest batch
+    options.enable_mem_pattern = False
+    with TemporaryDirectory() as folder:  # a session that is given bytes keeps them, which doubles its memory
+        path = Path(folder, "layer.onnx")
+        path.write_bytes(graph)
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 def rotation_for(inputs: int) -> Tensor:

@@ -2,7 +2,6 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable
-from typing import Optional
 
 
 class Token:
@@ -10,12 +9,12 @@ class Token:
 
     __slots__ = ("children", "id", "is_read", "next", "parent", "position", "slot")
 
-    def __init__(self, parent: Optional["Token"], id: int, slot: int) -> None:
-        self.parent = parent
+    def __init__(self, parent: "Token | None", id: int, slot: int) -> None:
+        self.parent: Token = parent or self  # the root, which stands before every text, is its own parent
         self.id = id
         self.slot = slot  # where its keys, values and hidden state are
         self.position: int = parent.position + 1 if parent else -1
-        self.is_read = False  # until it is, its slot holds nothing of use
+        self.is_read = parent is None  # until it is, its slot holds nothing of use
         self.children: dict[int, Token] = {}
         self.next: dict[int, float] = {}  # the log-probability of each next token that has been asked about
 
@@ -23,7 +22,7 @@ class Token:
         """This token and those before it, last first."""
         path = []
         token = self
-        while token.parent:
+        while token.position >= 0:
             path.append(token)
             token = token.parent
         return path
@@ -38,7 +37,7 @@ class KeptTokens:
         self.by_use: OrderedDict[Token, None] = OrderedDict()  # the least recently used is first
 
     def add(self, texts: list[list[int]]) -> list[list[Token]]:
-        """The tokens of each text, first first. Those that are new are not yet read."""
+        """The tokens of each text, in order. Those that are new are not yet read."""
         for text in texts:  # before anything is dropped, mark all that these texts can use
             token = self.root
             for id in text:
@@ -73,6 +72,5 @@ class KeptTokens:
         if len(self.by_use) < self.capacity:
             return len(self.by_use)
         oldest, _ = self.by_use.popitem(last=False)
-        if oldest.parent:
-            del oldest.parent.children[oldest.id]
+        del oldest.parent.children[oldest.id]
         return oldest.slot

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from ...errors import InputError, is_list_of
 from ..disk_cache import ScoreStore, Store, key_of
+from ..prompts import MARK
 from ..replies import Reply, Request, Settings, cut_at_stop, without_thinking
 from ..sampling import Floats, draws
 from ..scores import DECIMALS, Score, ScoringModel
@@ -76,7 +77,8 @@ class PretrainedModel(ScoringModel):
             logits = only(logits, self._text.spaced_tokens)
         chances = (logits / max(temperature, 1e-30)).softmax(0)
         odds: dict[str, float] = defaultdict(float)
-        for text, chance in zip(self._text.vocabulary, chances.tolist()):
+        vocabulary = self._text.vocabulary if MARK in prompt else self._text.opening_vocabulary
+        for text, chance in zip(vocabulary, chances.tolist()):
             shown = text.removeprefix(" ") if rendered.owes_space else text
             odds[shown] += chance  # parts of characters all decode alike
         return dict(sorted(odds.items(), key=lambda item: -item[1]))
@@ -85,7 +87,7 @@ class PretrainedModel(ScoringModel):
         """For each prompt, the probability that the reply begins with this word. It counts as one token written."""
         if not is_list_of(str, prompts):
             raise InputError("probability takes a list of prompts.")
-        chances = [math.exp(self.trace(prompt, word).log_probabilities.sum()) for prompt in prompts]
+        chances = [self._probability(prompt, word) for prompt in prompts]
         read = sum(self.prompt_tokens(prompt) for prompt in prompts)
         usage = Usage(prompt_tokens=read, completion_tokens=len(prompts), fresh_tokens=len(prompts))
         self.usage += usage
@@ -108,6 +110,13 @@ class PretrainedModel(ScoringModel):
             log_probabilities[0] -= spaced.logsumexp(0).item()
             texts[0] = texts[0].removeprefix(" ")
         return Trace(texts, log_probabilities, reading.states.numpy())
+
+    def _probability(self, prompt: str, word: str) -> float:
+        """With a SentencePiece tokenizer, two tokens can open a reply with the same word."""
+        spellings = [word]
+        if MARK not in prompt and self._text.adds_space(word):
+            spellings.append(f" {word}")
+        return sum(math.exp(self.trace(prompt, spelling).log_probabilities.sum()) for spelling in spellings)
 
     def _ready_reader(self) -> Reader:
         """The reader, with the `memory` and `layer` that the user may have set."""
@@ -143,20 +152,26 @@ class PretrainedModel(ScoringModel):
         self._require_room("A text has", max(len(tokens) for tokens, _ in encoded))
         keys = [key_of([self._identity, tokens]) for tokens, _ in encoded]
         known = self._scores_on_disk.get(keys)
-        missing = {key: tokens for key, (tokens, _) in zip(keys, encoded) if key not in known and len(tokens) > 1}
+        missing = {}
+        for key, (tokens, _) in zip(keys, encoded):
+            if len(tokens) < 2:  # nothing follows the first
+                known[key] = 0.0
+            elif key not in known:
+                missing[key] = tokens
         missing_keys = list(missing)
         with self._lock:
             for batch in self._ready_reader().score(list(missing.values())):
                 scores = {missing_keys[place]: round(total, DECIMALS) for place, total in batch.items()}
                 self._scores_on_disk.put(scores)
                 known.update(scores)
-        for text, key, (tokens, read) in zip(texts, keys, encoded):
-            log_probability = known[key] if len(tokens) > 1 else 0.0
-            yield text, Score(log_probability, read)
+        for text, key, (_, read) in zip(texts, keys, encoded):
+            yield text, Score(known[key], read)
 
     def _generate(self, requests: list[Request], settings: Settings) -> Iterator[tuple[Request, Reply]]:
         prompts = {prompt: self._prompt(prompt) for prompt in {request.prompt for request in requests}}
-        keys = {r: key_of([self._identity, prompts[r.prompt], r.sample, settings]) for r in requests}
+        keys = {}
+        for request in requests:
+            keys[request] = key_of([self._identity, prompts[request.prompt], request.sample, settings])
         stored = self._replies_on_disk.get(keys.values())
         missing = []
         for request in requests:

@@ -1,6 +1,7 @@
 """Loading a network, and choosing the reader that runs it rightly."""
 
 import ctypes
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -62,11 +63,13 @@ def precision(int8: bool) -> str:
 
 
 def device_named(name: str | None, int8: bool) -> torch.device:
-    """By default an NVIDIA GPU if there is one, and else the CPU. 8 bits run only on the CPU."""
-    if not name:
-        name = "cuda" if torch.cuda.is_available() and not int8 else "cpu"
-    if int8 and name != "cpu":
-        raise InputError(f"hf-int8: runs only on the CPU. For the device {name}, use hf: in its place.")
+    """By default $TOTLAB_DEVICE, else an NVIDIA GPU, else the CPU. 8 bits run only on the CPU."""
+    if int8:
+        if name not in (None, "cpu"):
+            raise InputError(f"hf-int8: runs only on the CPU. For the device {name}, use hf: in its place.")
+        return torch.device("cpu")
+    usual = "cuda" if torch.cuda.is_available() else "cpu"
+    name = name or os.environ.get("TOTLAB_DEVICE") or usual
     try:
         torch.ones(1, device=name).item()
     except Exception as error:  # each kind of device has an error of its own

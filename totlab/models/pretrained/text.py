@@ -1,8 +1,8 @@
 """From prompts to tokens, and from tokens to replies."""
 
+import re
 from datetime import date
 from functools import cached_property
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from ...thinking import OPENING
@@ -26,6 +26,7 @@ class Prompt(NamedTuple):
 class ChatTokenizer:
     def __init__(self, tokenizer: Any, end_tokens: set[int]) -> None:
         self.tokenizer = tokenizer
+        self.template = with_fixed_date(tokenizer.get_chat_template())
         self.end_tokens = end_tokens
         added = tokenizer.added_tokens_decoder
         self.special = {token: added[token].content for token in added if added[token].special}
@@ -52,6 +53,12 @@ class ChatTokenizer:
         return self.decode_each(list(range(len(self.tokenizer))))
 
     @cached_property
+    def opening_vocabulary(self) -> list[str]:
+        """Each token's text at the start of a reply, where a SentencePiece tokenizer drops its space."""
+        tokens = [[token] for token in range(len(self.tokenizer))]
+        return self.tokenizer.decode(tokens, clean_up_tokenization_spaces=False)
+
+    @cached_property
     def spaced_tokens(self) -> list[int]:
         """The tokens that begin with a space."""
         return [token for token, text in enumerate(self.vocabulary) if text.startswith(" ")]
@@ -64,7 +71,7 @@ class ChatTokenizer:
             add_generation_prompt=True,
             tokenize=False,
             enable_thinking=False,
-            strftime_now=TODAY.strftime,
+            chat_template=self.template,
         )
         mark = opening_at_end(text)
         if mark and (start or not may_think):
@@ -82,9 +89,13 @@ class ChatTokenizer:
         for lead in (prompt.text, "\n", "0"):  # the first whose last token does not merge with the reply's first
             before = self.encode(lead)
             whole = self.encode(lead + reply)
-            if commonprefix([before, whole]) == before:
+            if whole[: len(before)] == before:
                 return whole[len(before) :]
         return self.encode(reply)
+
+    def adds_space(self, word: str) -> bool:
+        """Is this word, at the start of a text, given the tokens that it has after a space?"""
+        return self.decode(self.encode(word), after=self.encode("a")) == f" {word}"
 
     def reply(self, prompt: Prompt, tokens: list[int], flaw: str = "") -> Reply:
         """What was written, with its thinking apart. Special tokens go last, since some mark the thinking."""
@@ -110,6 +121,12 @@ class ChatTokenizer:
                 start = max(start, end)
             found.append((tokens, tuple(pieces)))
         return found
+
+
+def with_fixed_date(template: str) -> str:
+    """Each call such as strftime_now("%Y") becomes its text for TODAY."""
+    call = r"""strftime_now\(\s*(["'])(?P<format>.*?)\1\s*\)"""
+    return re.sub(call, lambda found: repr(TODAY.strftime(found["format"])), template)
 
 
 def encodable(text: str) -> str:

@@ -1,7 +1,8 @@
 """Runs a network on texts as a tree: a beginning is read once, and its keys and values are kept between calls."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from os.path import commonprefix
 from typing import Any
 
@@ -43,10 +44,9 @@ class TreeReader:
         beginnings = [text[:-1] for text in texts]  # the last token is scored, but need not be read
         for batch in split(beginnings, 0, min(self._capacity(), SCORED_AT_ONCE)):
             with self._using([beginnings[place] for place in batch]) as (paths, _):
-                pairs = [list(zip(path, texts[place][1:])) for place, path in zip(batch, paths)]
-                self._look_up([pair for text in pairs for pair in text])
-            totals = [sum(token.next[id] for token, id in text) for text in pairs]
-            yield dict(zip(batch, totals))
+                pairs = {place: list(zip(path, texts[place][1:])) for place, path in zip(batch, paths)}
+                self._look_up(chain.from_iterable(pairs.values()))
+            yield {place: sum(token.next[id] for token, id in pairs[place]) for place in batch}
 
     def trace(self, prompt: Tokens, reply: Tokens) -> Reading:
         with self._using([prompt + reply]) as ([path], _):
@@ -90,13 +90,13 @@ class TreeReader:
         self._kept.release(used)
         self._is_busy = False
 
-    def _look_up(self, pairs: list[tuple[Token, int]], also_read: list[Token] | None = None) -> None:
+    def _look_up(self, pairs: Iterable[tuple[Token, int]], also_read: Iterable[Token] = ()) -> None:
         """Find the log-probability of each id after its token, where that is not known."""
         wanted: dict[Token, list[int]] = {}
         for token, id in dict.fromkeys(pairs):
             if id not in token.next:
                 wanted.setdefault(token, []).append(id)
-        for tokens, logits in self._read([*wanted, *(also_read or [])], list(wanted)):
+        for tokens, logits in self._read([*wanted, *also_read], list(wanted)):
             for token, row in zip(tokens, logits):
                 ids = wanted[token]
                 token.next.update(zip(ids, row.log_softmax(0)[ids].tolist()))
@@ -110,11 +110,13 @@ class TreeReader:
         order: dict[Token, None] = {}  # each token comes after those before it in its text
         for end in ends:
             unread = []
-            token: Token = end
-            while token.parent and token not in order and (not token.is_read or token is end and end in is_asked):
+            token = end
+            while not token.is_read and token not in order:
                 unread.append(token)
                 token = token.parent
             order.update(dict.fromkeys(reversed(unread)))
+            if end in is_asked:
+                order[end] = None
         queue = list(order)
         for first in range(0, len(queue), READ_AT_ONCE):
             tokens = queue[first : first + READ_AT_ONCE]
