@@ -1,7 +1,7 @@
 """Checks that a lesson's text agrees with its results. They are in claims/, where no learner meets them.
 
-In claims/lessonNN.py, `after("text")` names the one code cell that holds the text. The statements that follow run in
-the lesson's kernel, just after that cell. The message of each `assert` quotes the lesson.
+In claims/lessonNN.py and one_page.py, `after("text")` names the one code cell that holds the text. The statements that
+follow run in the lesson's kernel, just after that cell. The message of each `assert` quotes the lesson.
 """
 
 import ast
@@ -13,7 +13,7 @@ from pathlib import Path
 def claims_of(path, folder=None):
     """The code to run after each code cell, by that cell's number."""
     folder = folder or Path(__file__).with_name("claims")
-    file = folder / f"lesson{path.name[:2]}.py"
+    file = folder / (f"lesson{path.name[:2]}.py" if path.name[:2].isdecimal() else f"{path.stem}.py")
     if path.parent.name != "notebooks" or not file.exists():
         return {}
     cells = json.loads(path.read_text("utf-8"))["cells"]

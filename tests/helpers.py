@@ -13,7 +13,8 @@ from totlab.models.replies import Reply
 from totlab.viz.widgets import Panel
 
 ROOT = Path(__file__).parent.parent
-LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
+LESSONS = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))  # the lessons, and the one page
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the train extra")
 
 

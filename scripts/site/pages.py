@@ -71,8 +71,11 @@ def show(cell: NotebookNode, output: NotebookNode, trees: Iterator[Path]) -> Ite
     data = output.get("data", {})
     text = data.get("text/plain", "")
     description = text.strip("<>").removeprefix("picture: ")
+    if text.startswith("VBox("):  # plain ipywidgets, which have no still picture
+        yield html('<p class="note-on-widget">In JupyterLab, the controls appear here.</p>')
+        return
     if "image/png" in data:
-        cell.metadata.mystnb = {"image": {"alt": description}}
+        cell.metadata.setdefault("mystnb", {"image": {"alt": description}})
     if page := page_of_output(output):
         tree = next(trees)
         write(tree, page)

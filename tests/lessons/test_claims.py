@@ -7,7 +7,7 @@ import sys
 import nbformat
 import pytest
 from claiming import check, claims_of
-from helpers import LESSONS, ROOT
+from helpers import NOTEBOOKS, ROOT
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def lesson(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
 def test_every_lesson_has_claims_and_shows_none(path):
     blocks = claims_of(path).values()
     assert blocks and not [block for block in blocks if "raise AssertionError" in block]

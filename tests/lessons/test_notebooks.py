@@ -6,7 +6,7 @@ import re
 import nbformat
 import pytest
 from chat_server import counted, hopeless, perfect
-from helpers import LESSONS, ROOT, broken_links
+from helpers import LESSONS, NOTEBOOKS, ROOT, broken_links
 from nbclient import NotebookClient
 
 SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
@@ -59,7 +59,7 @@ def test_lessons_run_on_any_chat_model_within_the_default_cap(serve, monkeypatch
     assert len(shown) == len(widgets_of(path))
 
 
-@pytest.mark.parametrize("path", LESSONS + SOLUTIONS, ids=name)
+@pytest.mark.parametrize("path", NOTEBOOKS + SOLUTIONS, ids=name)
 def test_notebooks_are_saved_run_and_clean(path):
     cells = code_cells(path)
     # nbval skips a cell that has no execution count.
@@ -74,7 +74,7 @@ def test_notebooks_are_saved_run_and_clean(path):
 
 
 @pytest.mark.parametrize(
-    "path", [*LESSONS, *SOLUTIONS, *EXERCISES, ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=name
+    "path", [*NOTEBOOKS, *SOLUTIONS, *EXERCISES, ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=name
 )
 def test_links_resolve(path):
     assert broken_links(path) == []

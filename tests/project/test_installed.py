@@ -12,7 +12,7 @@ import sys
 import venv
 
 import pytest
-from helpers import LESSONS, ROOT
+from helpers import LESSONS, NOTEBOOKS, ROOT
 
 pytest.importorskip("hatchling", reason="needs hatchling, from the test extra")
 pytestmark = pytest.mark.skipif(
@@ -53,7 +53,7 @@ def test_an_installed_course_lays_itself_out_solves_and_runs_a_lesson(tmp_path, 
     (mine := course / "exercises/05_breadth_first.ipynb").write_text("my answers")
     run(totlab, "lab", course, "--version", cwd=tmp_path)  # JupyterLab starts, prints its version and stops
     assert mine.read_text() == "my answers" and not (course / "solutions").exists()
-    assert [path.name for path in sorted(course.glob("notebooks/*"))] == [path.name for path in LESSONS]
+    assert [path.name for path in sorted(course.glob("notebooks/*"))] == [path.name for path in NOTEBOOKS]
     assert {path.name for path in course.glob("exercises/*")} == {path.name for path in ROOT.glob("exercises/*.ipynb")}
     assert (course / "docs/glossary.md").exists()
 

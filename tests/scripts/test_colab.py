@@ -8,7 +8,7 @@ import subprocess
 
 import nbformat
 import pytest
-from helpers import LESSONS, ROOT
+from helpers import NOTEBOOKS, ROOT
 
 write_copies = runpy.run_path(ROOT / "scripts/site/colab.py")["write_copies"]
 GITHUB, COLAB = "https://github.com/owner/course", "https://colab.research.google.com/github/owner/course"
@@ -21,7 +21,8 @@ def copies(tmp_path_factory):
 
 
 def test_a_copy_installs_totlab_and_links_only_to_files_that_exist(copies):
-    assert len(paths := list(copies.glob("*/*"))) == 2 * len(LESSONS)
+    paths = list(copies.glob("*/*"))
+    assert len(paths) == len(NOTEBOOKS) + len(list(ROOT.glob("exercises/*.ipynb")))
     for path in paths:
         install, *cells = nbformat.read(path, as_version=4).cells
         assert f'"git+{GITHUB}.git"' in install.source and "jupyterlab" not in install.source
@@ -40,7 +41,7 @@ def test_an_address_that_is_private_or_no_url_is_refused(address, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not os.environ.get("TOTLAB_COLAB"), reason="needs Colab's pins: run make test-all")
-@pytest.mark.parametrize("name", [*(f"notebooks/{path.name}" for path in LESSONS), "exercises/17_capstone.ipynb"])
+@pytest.mark.parametrize("name", [*(f"notebooks/{path.name}" for path in NOTEBOOKS), "exercises/17_capstone.ipynb"])
 def test_a_copy_runs_alone_with_colabs_pins_and_gives_the_saved_outputs(copies, tmp_path, name):
     path = shutil.copy(copies / name, tmp_path)
     check = "--nbval" if name.startswith("notebooks") else "--nbval-lax"

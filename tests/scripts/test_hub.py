@@ -14,7 +14,7 @@ import psutil
 import pytest
 import requests
 from browsers import chromium, expect, shoot
-from helpers import LESSONS, ROOT
+from helpers import NOTEBOOKS, ROOT
 
 pytest.importorskip("jupyterhub", reason="needs the hub extra")
 PROGRAMS = ["bwrap", "configurable-http-proxy", "openssl"]
@@ -157,7 +157,7 @@ psutil.pid_exists({hub.pid}), os.access(totlab.__file__, os.W_OK), os.access("{h
 
     for name in pages:
         lessons = sorted(hub.folder.glob(f"homes/{name}/totlab-course/notebooks/*.ipynb"))
-        assert [lesson.name for lesson in lessons] == [lesson.name for lesson in LESSONS]
+        assert [lesson.name for lesson in lessons] == [lesson.name for lesson in NOTEBOOKS]
         assert [other for other in pages if f"{other} autumn" in lessons[0].read_text()] == [name]
 
     print_memory(hub)
