@@ -1,6 +1,15 @@
-"""Make one of the recordings that the lessons replay. docs/chat-models.md describes the servers; Granite needs none.
+"""Make one of the recordings that the lessons replay. It saves as it goes, and a rerun resumes.
 
-Usage: python scripts/record_replies.py RECORDING FILE [BASE_URL]. It saves as it goes, and a rerun resumes.
+Usage: python scripts/record_replies.py RECORDING FILE [BASE_URL]
+
+Granite needs no server. The others ran under llama.cpp:
+
+    SmolLM2-1.7B-Instruct, an 8-bit GGUF:  llama-server -np 5 -c 15360
+    SmolLM3-3B, a 4-bit GGUF:              llama-server -np 20 -c 20480 --kv-unified --jinja
+                                               --chat-template-kwargs '{"enable_thinking":false}'
+
+smollm2-word-problems came from running lesson 11 with TOTLAB_RECORD. Token counts of replies that were sampled together
+are estimates, which that recording and smollm2-writing understate.
 """
 
 import json

@@ -19,7 +19,7 @@ jobs:
       image: python:${{ matrix.python }}-bookworm  # Debian, for its Chromium
       options: --privileged  # for bubblewrap, which keeps the hub's students apart
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory '*'  # the container's root does not own the checkout
       - run: bash .ci/run
 
@@ -31,10 +31,10 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: python -m pip install --editable ".[test]"
       - run: totlab lab --copy-only
-      - run: python -m pytest notebooks/00_start_here.ipynb notebooks/05_breadth_first.ipynb notebooks/15_where_a_tree_pays.ipynb
+      - run: python -m pytest notebooks/00_start_here.ipynb notebooks/05_breadth_first.ipynb notebooks/one_page.ipynb notebooks/15_where_a_tree_pays.ipynb

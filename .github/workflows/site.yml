@@ -18,8 +18,8 @@ jobs:
     permissions:
       contents: write  # for the branch colab
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: make site REPOSITORY="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
@@ -30,7 +30,7 @@ jobs:
           git --work-tree=site/colab add --all
           commit=$(git -c user.name=github-actions -c user.email=actions@github.com commit-tree -m "Copies for Colab" "$(git write-tree)")
           git push --force origin "$commit:refs/heads/colab"
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -45,4 +45,4 @@ jobs:
       url: ${{ steps.publish.outputs.page_url }}
     steps:
       - id: publish
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -10,13 +10,16 @@ from ...errors import InputError
 from ..base import Model
 from ..usage import Price, Usage, dollars
 
-PRICES_DATE = "June-November 2026"  # OpenAI's list prices, for its own server only. The docs give the sources.
+# OpenAI's list prices, for its own server only, from third parties' copies. The 5.4 and 5.5 models are from
+# morphllm.com/openai-api-pricing (June 2026), and the rest from models.dev (20 November 2026). gpt-5.6-sol has its
+# price since a promotion ended on 30 November (docs.laozhang.ai/announcements/price-restore-2026-12).
+PRICES_DATE = "June-December 2026"
 PRICES = {
     "gpt-5.5": Price(5.00, 30.00),
     "gpt-5.4": Price(2.50, 15.00),
     "gpt-5.4-mini": Price(0.75, 4.50),
     "gpt-5.4-nano": Price(0.20, 1.25),
-    "gpt-5.6-sol": Price(4.00, 20.00),
+    "gpt-5.6-sol": Price(5.00, 30.00),
     "gpt-5.6-terra": Price(2.00, 12.00),
     "gpt-5.6-luna": Price(0.20, 1.20),
     "gpt-6-astra": Price(10.00, 50.00),
