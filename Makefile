@@ -48,8 +48,8 @@ site: .venv/has-site  ## build the website into site/, and check its links; REPO
 speed: .venv/has-test  ## the speed figures in docs/results.md
 	$(BIN)/python scripts/speed.py $(ARGS)
 
-grading-speed: .venv/has-test $(GRADER)  ## the time and memory for grading 30 and 300 submissions
-	TOTLAB_GRADER="$$PWD/.venv-nbgrader/bin" PYTHONPATH=tests $(BIN)/python scripts/grading_speed.py $(ARGS)
+grading-speed: .venv/has-test  ## the time and memory for grading 30 and 300 submissions
+	$(BIN)/python scripts/grading_speed.py $(ARGS)
 
 race: .venv/has-course .venv-official/has-tot  ## our BFS against the paper's package, which needs Python 3.11
 	$(BIN)/python scripts/race.py .venv-official/bin/python

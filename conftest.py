@@ -28,7 +28,7 @@ os.environ.update(dict.fromkeys(SWITCHES, "0"))
 
 TESTS = Path(__file__).with_name("tests")
 sys.path.append(str(TESTS))
-sys.path.append(str(TESTS.with_name("scripts")))  # for chat_server.py, which the benchmarks use too
+sys.path.append(str(TESTS.with_name("scripts")))  # for what the benchmarks and the tests share
 from claiming import claims_of  # noqa: E402
 
 IN_KERNEL = "__import__('sys').path.append({tests!r}); __import__({module!r}).{call};"

@@ -1,7 +1,8 @@
 """Time `totlab grade` on a small class and a large one, and measure its memory: grading_speed.py [30 300]
 
 Each class is a Canvas zip of exercises 05, graded into a gradebook. Every student's code differs, so each is run.
-Every third has one wrong answer and a scratch cell, so their notebook is run twice. Run it on an idle Linux machine.
+Every third has one wrong answer and a scratch cell, so their notebook is run twice. Run it on an idle Linux machine
+that has bubblewrap.
 """
 
 import subprocess
@@ -12,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
-from classes import course_set, notebook, table, zipped
+from sample_class import course_set, notebook, table, zipped
 
 
 def submission(student: int) -> bytes:
@@ -30,8 +31,10 @@ def write_class(folder: Path, size: int) -> None:
 
 
 def measure(folder: Path, size: int) -> None:
-    command = [sys.executable, "-m", "totlab", "grade", "class.zip", "--gradebook", "canvas.csv"]
-    start, memory, processor = time.perf_counter(), 0, {}
+    command = [sys.executable, "-m", "totlab", "grade", "class.zip", "--gradebook", "canvas.csv", "--only", "05"]
+    start = time.perf_counter()
+    memory = 0
+    processor = {}
     grader = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
     while grader.poll() is None:  # sampled, since the time of a process in a sandbox is not added to its parent's
         with suppress(psutil.Error):

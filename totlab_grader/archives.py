@@ -1,9 +1,8 @@
-"""The files in a folder or a zip. A zip is read where it is, and nothing in it is ever written to the disk."""
+"""The files in a folder or a zip. A zip is read where it is, and is never unpacked onto the disk."""
 
 import io
 import os
 import re
-import time
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,22 +11,22 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from totlab.errors import InputError
-from totlab.support.files import read_bytes
 
 from .tables import encoding_of
 
 MB = 1_000_000
-MOST_UNPACKED, MOST_ENTRIES = 2000 * MB, 100_000  # for any zip
+MOST_UNPACKED = 2000 * MB  # for any zip
+MOST_ENTRIES = 100_000
 MOST_READ = 100 * MB  # of one student's notebooks and zips
 ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError)
-ENCRYPTED, NAMED_IN_UTF8 = 0x1, 0x800  # a zip's flags
+ENCRYPTED = 0x1  # this and the next are flags of a zip's entry
+NAMED_IN_UTF8 = 0x800
 HIDDEN = (".", "__MACOSX")
 
 
 class File(NamedTuple):
     parts: tuple[str, ...]  # a folder is listed too, with an empty last part, so that an empty one is not missed
     size: int = 0
-    saved: float = 0  # in seconds
     read: Callable[[], bytes] = bytes
     upload: int = 0  # Canvas's file id, which grows with time
     late: bool = False
@@ -46,24 +45,22 @@ def work_in(files: list[File]) -> list[File]:
 
 
 def folder_files(folder: Path, parts: tuple[str, ...] = ()) -> Iterator[File]:
-    """A link in a student's folder is not followed, since it may lead to another student's work."""
     for path in sorted(folder.iterdir()):
         here = (*parts, path.name.encode("utf-8", "backslashreplace").decode())
-        if path.name.startswith(HIDDEN) or (parts and path.is_symlink()):
+        if path.name.startswith(HIDDEN) or (parts and path.is_symlink()):  # a student's link may lead to another's work
             continue
         if path.is_file():
-            yield File(here, path.stat().st_size, path.stat().st_mtime, partial(read_bytes, path))
+            yield File(here, path.stat().st_size, path.read_bytes)
         elif path.is_dir():
             yield File((*here, ""))
-            yield from folder_files(path, here) if os.access(path, os.R_OK | os.X_OK) else ()
+            if os.access(path, os.R_OK | os.X_OK):
+                yield from folder_files(path, here)
 
 
 def zip_files(source: Path | io.BytesIO, name: str) -> Iterator[File]:
     def read(entry: ZipInfo) -> bytes:
-        try:
-            return archive.open(entry).read(
-                min(entry.file_size, MOST_READ) + 1
-            )  # and no more, even if the size is a lie
+        try:  # the size that a zip declares may be a lie, so no more than that is unpacked
+            return archive.open(entry).read(min(entry.file_size, MOST_READ) + 1)
         except ZIP_ERRORS as error:
             raise InputError(f"{name} is damaged, at {entry.filename} ({error}).") from None
 
@@ -74,12 +71,13 @@ def zip_files(source: Path | io.BytesIO, name: str) -> Iterator[File]:
     entries = archive.infolist()
     if len(entries) > MOST_ENTRIES or sum(entry.file_size for entry in entries) > MOST_UNPACKED:
         raise InputError(f"{name} unpacks to more than {MOST_UNPACKED // MB:,} MB or {MOST_ENTRIES:,} files.")
+    # A name that is not in UTF-8 is in the encoding of its author's system, which zipfile takes for CP437.
     raw = {entry: entry.filename.encode("cp437", "replace") for entry in entries if not entry.flag_bits & NAMED_IN_UTF8}
-    encoding = encoding_of(b"\n".join(raw.values()).replace(b"/", b"\n"))  # the system's, which zipfile takes for CP437
+    encoding = encoding_of(b"\n".join(raw.values()).replace(b"/", b"\n"))
     for entry in entries:
-        path = (raw[entry].decode(encoding, "backslashreplace") if entry in raw else entry.filename).replace("\\", "/")
-        parts = tuple(part for part in path.split("/") if part not in ("", "."))
-        if ".." in parts or re.match(r"/.|[A-Za-z]:/", path):
+        path = raw[entry].decode(encoding, "backslashreplace") if entry in raw else entry.filename
+        parts = tuple(part for part in re.split(r"[/\\]", path) if part not in ("", "."))
+        if ".." in parts or re.match(r"[/\\].|[A-Za-z]:[/\\]", path):
             raise InputError(f"{name} names a path outside its own folder: {path!r}.")
         if entry.flag_bits & ENCRYPTED or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise InputError(f"{name} has a password or an unusual compression. Unpack it, or make a plain zip of it.")
@@ -88,8 +86,8 @@ def zip_files(source: Path | io.BytesIO, name: str) -> Iterator[File]:
         if isinstance(source, Path):  # damage to the class's own zip must stop the run, and not cost a student marks
             read(entry)
         if parts and not any(part.startswith(HIDDEN) for part in parts):
-            saved = time.mktime((*entry.date_time, 0, 0, -1))
-            yield File((*parts, "") if path.endswith("/") else parts, entry.file_size, saved, partial(read, entry))
+            is_folder = path.endswith(("/", "\\"))
+            yield File((*parts, "") if is_folder else parts, entry.file_size, partial(read, entry))
 
 
 def unzip(file: File) -> list[File]:

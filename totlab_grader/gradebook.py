@@ -1,201 +1,196 @@
-"""The gradebook that Canvas or Moodle exported: the row and column for each total. No other byte of it changes."""
+"""The gradebook that Canvas or Moodle exported: the row and column for each total, and the file to import."""
 
 import re
 import unicodedata
-from collections import defaultdict
-from hashlib import sha256
+from collections import Counter, defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 from totlab.errors import InputError
 from totlab.support.files import read_bytes
 
-from .exercises import ExerciseSet
+from .exercises import ExerciseSet, sets_in_title
+from .submissions import Student, Who
 from .tables import Row, Table, alphanumeric, number, plain, plain_name
 
-MOODLE_FOLDER = re.compile(r"(?is)(?P<name>.*?)_(?P<id>[0-9]{1,20})_assignsubmission_[a-z]+_?(?P<rest>.*)")
-ASSIGNMENT = re.compile(r"(?s)(?P<name>.*?)\s*[(（](?P<id>[0-9]+)[)）]\s*")
-MOODLE_COLUMNS = ["Identifier", "Grade", "Maximum Grade"]
+REQUIRED = {"canvas": ["ID"], "moodle": ["Identifier", "Grade", "Maximum Grade"]}  # the first has the student's id
 NAMES = ["Student", "Full name", "LastName", "FirstName"]
 LOGINS = ["SIS Login ID", "SIS User ID", "Email address", "ID number", "Username"]
+IDENTIFYING = ["ID", *NAMES, *LOGINS, "Integration ID", "Root Account", "Section"]
 EXPORTS = """Give Canvas's gradebook, or Moodle's grading worksheet for the assignment (not Moodle's gradebook).
 A worksheet in another language cannot be read: set your Moodle to English, for the export and for the import."""
-
-
-class Who(NamedTuple):
-    name: str
-    kind: str = "folder"  # or "canvas" or "moodle"
-    id: str = ""
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} ({self.id})" if self.id else self.name
-
-    @property
-    def key(self) -> str:
-        """What the student is known by from run to run. No spreadsheet takes it for a number or a date."""
-        return f"{self.kind}-{sha256((self.id or self.name).encode()).hexdigest()[:12]}"
 
 
 def latin_words(name: str) -> list[str]:
     return re.findall("[a-z]{2,}", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower())
 
 
-def with_cell(text: str, delimiter: str, column: int, value: str) -> str:
-    """A row's text with one cell replaced, and the quoting and spacing of the others as they were."""
-    row, between = text.rstrip("\r\n\x1a"), re.escape(delimiter)
-    cells = re.findall(rf'((?: *"(?:[^"]|"")*")?[^{between}]*){between}', row + delimiter)
-    cells += [""] * (column + 1 - len(cells))
-    cells[column] = f'"{value}"' if delimiter in value else value
-    return delimiter.join(cells) + text[len(row) :]
+def names_agree(in_download: Who, in_book: Who) -> bool:
+    if in_download.kind == "canvas":  # which runs a name's words together, and may drop what is not Latin
+        theirs = "".join(latin_words(in_download.name))
+        words = latin_words(in_book.name)
+        return any(word in theirs for word in words) or not (words or theirs)
+    # Moodle may put the words in another order, or a group's name and a hyphen before them.
+    spellings = [in_download.name, in_download.name.partition("-")[2] or in_download.name]
+    return any(sorted(alphanumeric(name)) == sorted(alphanumeric(in_book.name)) for name in spellings)
 
 
 class Gradebook(Table):
     def __init__(self, path: Path) -> None:
-        super().__init__(path, read_bytes(path), ["ID", *MOODLE_COLUMNS, *NAMES, *LOGINS])
+        super().__init__(path, read_bytes(path), IDENTIFYING + REQUIRED["moodle"])
         self.kind = "moodle" if self.has("Identifier") or self.has("Maximum Grade") else "canvas"
-        for name in MOODLE_COLUMNS if self.kind == "moodle" else ["ID"]:
+        for name in REQUIRED[self.kind]:
             self.column(name, EXPORTS)
-        headings = enumerate(map(ASSIGNMENT.fullmatch, self.header.cells))
-        self.assignments = {place: found for place, found in headings if found and self.kind == "canvas"}
+        headings = [
+            re.fullmatch(r"(?s)(?P<title>.*?)\s*[(（](?P<id>[0-9]+)[)）]\s*", cell) for cell in self.header.cells
+        ]
+        self.assignments = {column: heading for column, heading in enumerate(headings) if heading}
         if self.kind == "canvas" and not self.assignments:
             raise InputError(f"{path} has no assignment column, which is named like 'Sheet 1 (12345)'. {EXPORTS}")
-        self.people = [row for row in self.rows if self.id_of(row)]
-        self.possible = [row for row in self.rows if "pointspossible" in map(alphanumeric, row.cells)]
-        self.by_id, self.by_name = defaultdict(list), defaultdict(list)
-        for row in self.people + self.possible:
-            if any(map(plain, row.cells[len(self.names) :])):
-                raise self.error(row, "the row has more cells than the header")
-            self.by_id[self.id_of(row)].append(row)
-            for name in {self.id_of(row), self.name_of(row), *(self.get(row, column) for column in LOGINS)}:
-                self.by_name[plain_name(name)].append(row)
+        self.people = {row: who for row in self.rows if (who := self.person(row)).id}
+        self.points_possible = [row for row in self.rows if "pointspossible" in map(alphanumeric, row.cells)]
+        for row in filter(self.overflows, [*self.people, *self.points_possible]):
+            raise self.error(row, "the row has more cells than the header")
+        self.index = defaultdict(list)  # rows, by each way in which a download may name them
+        for row, who in self.people.items():
+            self.index[self.kind, who.id].append(row)
+            self.index["team", alphanumeric(self.get(row, "Group"))].append(row)
+            logins = [self.get(row, column) for column in LOGINS]
+            for name in set(map(plain_name, [who.id, who.name, *logins])):
+                self.index["folder", name].append(row)
+        self.entered: dict[tuple[Row, int], str] = {}
 
-    def id_of(self, row: Row) -> str:
-        return plain_name(re.sub(r"^\D*", "", self.get(row, "Identifier" if self.kind == "moodle" else "ID")))
+    def person(self, row: Row) -> Who:
+        names = [self.get(row, column).strip() for column in NAMES]
+        digits = re.sub(r"^\D*", "", self.get(row, REQUIRED[self.kind][0]))  # Moodle writes "Participant 123"
+        return Who(", ".join(filter(None, names)), self.kind, plain_name(digits))
 
-    def name_of(self, row: Row) -> str:
-        return ", ".join(filter(None, (self.get(row, column).strip() for column in NAMES)))
+    def candidates(self, who: Who) -> list[Row]:
+        return self.index[who.kind, plain_name(who.id or who.name)]
 
-    def label(self, row: Row) -> str:
-        return f"{self.name_of(row)} ({self.id_of(row)})".strip()
-
-    def knows(self, who: Who) -> bool:
-        """Is a folder named for a row? Does a name from Canvas, which runs words together, bear out its id?"""
-        if not who.id:
-            return bool(self.by_name[plain_name(who.name)])
-        theirs = "".join(latin_words(who.name))
-        names = [latin_words(self.name_of(row)) for row in self.by_id[who.id] if self.kind == who.kind]
-        return any(any(word in theirs for word in words) or not (words or theirs) for words in names)
+    def confirms(self, who: Who) -> bool:
+        return any(names_agree(who, self.people[row]) for row in self.candidates(who))
 
     def rows_of(self, who: Who) -> list[Row]:
-        if who.kind == self.kind == "moodle":
-            return self.moodle_rows(who)
-        if who.id:
-            return self.by_id[plain_name(who.id)] if who.kind == self.kind else []
-        if len(set(map(self.id_of, rows := self.by_name[plain_name(who.name)]))) > 1:
-            names = " or ".join(map(self.label, rows))
-            raise InputError(f"{who.name} could be {names}. Name the folder by an id, or leave it out with --ignore.")
+        rows = self.candidates(who)
+        people = {self.people[row] for row in rows}
+        labels = " or ".join(sorted(person.label for person in people))
+        if who.kind == "folder" and len(people) > 1:
+            raise InputError(f"They could be {labels}. Name the folder by an id, or leave it out with --ignore.")
+        if who.kind != "moodle":
+            return rows
+        # A team's folder has the group's name and id, and that id may be some participant's too.
+        team = self.index["team", alphanumeric(who.name)] if alphanumeric(who.name) else []
+        may_be_anonymous = who.name.startswith("Participant") or not self.has("Group")
+        fits = any(names_agree(who, person) if person.name else may_be_anonymous for person in people)
+        if team and (not fits or set(rows) <= set(team)):
+            return team
+        if not team and (fits or not rows):
+            return rows
+        raise InputError(
+            f"In the worksheet it is {labels}, but the download has {who.label}. "
+            "Give --gradebook this assignment's worksheet (with Group, for teams), or rename or --ignore that folder."
+        )
+
+    def match(self, students: list[Student]) -> dict[Student, list[Row]]:
+        """The rows of each student who is certain to be in them."""
+        rows = {}
+        for student in students:
+            try:
+                rows[student] = self.rows_of(student.who)
+            except InputError as error:
+                student.doubts.append(str(error))
+        if not any(rows.values()):
+            raise InputError(
+                f"No student in the download is in {self.path}. Is it the export of the same assignment? "
+                f"An anonymous download from Canvas cannot be matched. {' '.join(students[0].doubts)}"
+            )
+        claims = Counter(row for theirs in rows.values() for row in theirs)
+        for student in students:
+            if shared := [row for row in rows.get(student, []) if claims[row] > 1]:
+                student.doubts.append(f"Another folder fits {self.people[shared[0]].label} too. --ignore one of them.")
+                del rows[student]
         return rows
 
-    def moodle_rows(self, who: Who) -> list[Row]:
-        """A team's folder has the group's name and id, and that id may be some participant's too."""
-        team = [row for row in self.people if alphanumeric(self.get(row, "Group")) == (alphanumeric(who.name) or None)]
-        spellings = [sorted(alphanumeric(name)) for name in (who.name, who.name.partition("-")[2])]  # in any order
-        for row in self.by_id[plain_name(who.id)]:
-            is_hidden = not self.name_of(row) and (who.name.startswith("Participant") or not self.has("Group"))
-            agrees = is_hidden or sorted(alphanumeric(self.name_of(row))) in filter(None, spellings)
-            if (agrees and team and row not in team) or (not agrees and not team):
-                advice = "Give --gradebook this assignment's worksheet (with Group, for teams), or --ignore that folder"
-                raise self.error(row, f"it is {self.label(row)}, but the download has {who.label}. {advice}")
-        return team or self.by_id[plain_name(who.id)]
+    def columns_for(self, sets: list[ExerciseSet], key: list[ExerciseSet], name: str) -> dict[int, list[ExerciseSet]]:
+        """Each column to fill, with the sets that count in it. The instructor may have given a column's `name`."""
+        if self.kind == "moodle":
+            return {self.column("Grade"): sets}
+        columns = {}
+        for column, heading in self.assignments.items():
+            counted = sets if name else sets_in_title(heading["title"], key)
+            is_meant = not name or plain(name) in map(plain, [heading[0], heading["title"], heading["id"]])
+            if is_meant and counted and set(counted) <= set(sets):
+                columns[column] = counted
+        if sorted(one for counted in columns.values() for one in counted) != sets:  # each must count exactly once
+            choices = ", ".join(repr(heading[0]) for heading in self.assignments.values())
+            raise InputError(f"Name one column of {self.path} to fill, with --column. Choose from {choices}.")
+        return columns
 
-    def require_match(self, people: list[Who]) -> None:
-        owners: dict[Row, Who] = {}
-        for who in people:
-            for row in (row for row in self.rows_of(who) if owners.setdefault(row, who) != who):
-                raise self.error(row, f"{owners[row].label} and {who.label} both fit it. Leave one out with --ignore")
-        if not owners:
-            advice = "Is it the export of the same assignment? An anonymous download from Canvas cannot be matched."
-            raise InputError(f"No student in the download is in {self.path}. {advice}")
+    def maximum(self, column: int) -> str:
+        """The most points for a column, as the export spells that number."""
+        if self.kind == "moodle":
+            cells = [self.get(row, "Maximum Grade") for row in self.people]
+        else:
+            cells = [self.get(row, column) for row in self.points_possible]
+        cell = cells[0] if cells else ""
+        if number(cell) is None:
+            raise InputError(
+                f"The assignment's maximum in {self.path} is {cell!r}, and not a number. "
+                "It must be graded in points, and exported in English with Points Possible or Maximum Grade."
+            )
+        return cell
 
-    def maximum_cell(self, column: int) -> str:
-        rows, place = (self.people, self.column("Maximum Grade")) if self.kind == "moodle" else (self.possible, column)
-        return self.get(rows[0], place).strip() if rows else ""
+    def fill(self, column: int, maximum: str, sets: list[ExerciseSet], rows: dict[Student, list[Row]]) -> None:
+        """Enter the totals, in memory. The cell of anyone with none of the sets, or with a doubt, stays as it is."""
+        ours = sum(exercises.points for exercises in sets)
+        theirs = number(maximum) or ours
+        scaled = "" if theirs == ours else f", scaled to the gradebook's {theirs:g}"
+        names = ", ".join(exercises.name for exercises in sets)
+        print(f"In the gradebook, {self.header.cells[column]!r} has {names}, out of {ours:g}{scaled}.")
+        counted = {exercises.column(cell) for exercises in sets for cell in exercises.cells}
+        left = dict(self.people)
+        for student in rows:
+            if not rows[student]:
+                print(f"  {student.who.label} was graded, but is not in the gradebook.")
+            elif not student.doubts and not student.work.keys().isdisjoint(sets):
+                points = sum(mark.points for mark in student.marks if mark.column in counted)
+                for row in rows[student]:
+                    self.enter(row, column, round(points * theirs / ours, 2), maximum)
+                    del left[row]
+        if left:
+            print(f"  Left as they were, with no total: {'; '.join(who.label for who in left.values())}.")
 
-    def maximum(self, column: int) -> float:
-        if (maximum := number(cell := self.maximum_cell(column))) is None:
-            advice = "It must be graded in points, and exported in English with Points Possible or Maximum Grade"
-            raise InputError(f"The assignment's maximum in {self.path} is {cell!r}, and not a number. {advice}.")
-        return maximum
-
-    def enter(self, row: Row, column: int, points: float) -> list[str]:
-        """Change one cell, in memory. Return what the instructor should be told."""
-        told, maximum = [], self.maximum(column)
-        if self.kind == "moodle" and maximum and round(points, 2) > maximum:
-            told.append(f"{self.label(row)} earned {points:g}, and gets {maximum:g}: Moodle would skip a higher grade.")
-            points = maximum
-        before, now = self.get(row, column).strip(), f"{round(points, 2):g}"
-        if "," in self.maximum_cell(column) or (self.delimiter == ";" and "." not in self.maximum_cell(column)):
-            now = now.replace(".", ",")
-        if number(before) == number(now):
-            return told
+    def enter(self, row: Row, column: int, points: float, maximum: str) -> None:
+        label = self.people[row].label
+        limit = number(maximum)
+        if self.kind == "moodle" and limit and points > limit:
+            print(f"  {label} earned {points:g}, and gets {limit:g}: Moodle would skip a higher grade.")
+            points = limit
+        before = self.get(row, column).strip()
+        has_decimal_comma = "," in maximum or (self.delimiter == ";" and "." not in maximum)
+        now = f"{points:g}".replace(".", "," if has_decimal_comma else ".")
+        if number(before) == points:
+            return
         if plain(self.get(row, "Grade can be changed")) == "no":
-            return [f"{self.label(row)} is locked, and was left. The total is {now}."]
-        if before not in ("", "-") and number(before) is None:
-            return [f"{self.label(row)} is {before!r}, and was left. The total is {now}."]
-        row.text = with_cell(row.text, self.delimiter, column, now)
-        return told if number(before) is None else [*told, f"{self.label(row)} had {before}, and now has {now}."]
+            print(f"  {label} is locked, and was left. The total is {now}.")
+        elif before not in ("", "-") and number(before) is None:
+            print(f"  {label} is {before!r}, and was left. The total is {now}.")
+        else:
+            self.entered[row, column] = f'"{now}"' if self.delimiter in now else now
+            if number(before) is not None:
+                print(f"  {label} had {before}, and now has {now}.")
 
-    def as_bytes(self) -> bytes:
-        return "".join(row.text for row in [*self.above, self.header, *self.rows]).encode(self.encoding)
-
-
-def number_in(title: str) -> str | None:
-    """The number in "Sheet 1" or "Exercises 01". "Week 1" and "Sheets 1-3" may be about other sets."""
-    found = re.fullmatch(r"\D*\b(?:sheet|exercises?)\W*0*(\d+)\D*", plain(title).replace("_", " "))
-    return found[1] if found else None
-
-
-def is_named_for(title: str, exercises: ExerciseSet) -> bool:
-    """By its number, or by its name, as in "01 input output" or "Capstone"."""
-    if found := number_in(title):
-        return exercises.is_called(found)
-    has_name = alphanumeric(exercises.name) in alphanumeric(title) and len(re.findall(r"\d+", title)) <= 1
-    return has_name or alphanumeric(title) == alphanumeric(exercises.name.partition("_")[2])
-
-
-def choose_columns(
-    book: Gradebook, begun: dict[ExerciseSet, set[Who]], named: bool, title: str, graded_before: set[str]
-) -> dict[int, list[ExerciseSet]]:
-    """Each column to fill, with the sets that count in it.
-
-    `begun` has the students of each set in question. The instructor may have `named` the sets, and a column's `title`.
-    """
-    sets, last, everyone = list(begun), list(begun)[-1], set().union(*begun.values())
-    counts = ", ".join(f"{len(students)} began {exercises.name}" for exercises, students in begun.items())
-    which_sets = InputError(f"Name the exercises that count this week, with --only. Of the students, {counts}.")
-    headings = {i: h for i, h in book.assignments.items() if not title or plain(title) in map(plain, h.group(0, 1, 2))}
-    marked = {i for i in headings for row in book.people if number(book.get(row, i)) is not None}
-    fitting = {one: [i for i, heading in headings.items() if is_named_for(heading["name"], one)] for one in sets}
-    own = {exercises: places[0] for exercises, places in fitting.items() if len(places) == 1}
-    if (named and len(set(own.values())) == len(sets)) or (not named and title and own and len(headings) == 1):
-        return {place: [exercises] for exercises, place in own.items()}
-    if not named and not title and last in own:  # the last set is this week's, unless it may be work ahead
-        if len(begun[last]) < max(len(everyone) / 2, *map(len, begun.values())):
-            raise which_sets
-        return {i: [one] for one, i in own.items() if one == last or (begun[one] == begun[last] and i not in marked)}
-
-    if book.kind == "canvas" and len(headings) != 1:
-        choices = ", ".join(repr(heading[0]) for heading in book.assignments.values())
-        raise InputError(f"Name one column of {book.path} to fill, with --column. Choose from {choices}.")
-    column = book.column(title or "Grade") if book.kind == "moodle" else min(headings)
-    if headings and not title and not (named and own) and (own or marked or number_in(headings[column]["name"])):
-        problem = f"The only assignment in {book.path} is {headings[column][0]!r}, and the work is for {last.name}"
-        raise InputError(f"{problem}. Export the gradebook again, or confirm that column with --column.")
-    # Several sets share one column only if its maximum, the submissions and the earlier runs all say so.
-    fits = book.maximum(column) == sum(exercises.points for exercises in sets)
-    most_have_all = 2 * len(set.intersection(*begun.values())) > len(everyone)
-    graded_apart = len({graded_before.isdisjoint(map(one.column, one.of("written"))) for one in sets}) > 1
-    if sets[1:] and not named and (not fits or not most_have_all or graded_apart):
-        raise which_sets
-    return {column: sets}
+    def for_import(self, filled: list[int]) -> bytes:
+        """Canvas takes every cell of an import for a new mark, so it gets no assignment but those that were filled."""
+        identifying = set(map(alphanumeric, IDENTIFYING))
+        kept = [i for i, name in enumerate(self.names) if self.kind == "moodle" or name in identifying or i in filled]
+        lines = [row.text for row in self.above]
+        # The cells are cut from the row's own text, so their quoting and spacing stay as they were.
+        between = re.escape(self.delimiter)
+        cell = re.compile(rf'(\ufeff?(?: *"(?:[^"]|"")*")?[^{between}]*){between}')
+        for row in [self.header, *self.rows]:
+            text = row.text.rstrip("\r\n\x1a")
+            cells = cell.findall(text + self.delimiter * len(self.names))
+            new_cells = [self.entered.get((row, column), cells[column]) for column in kept]
+            lines.append(self.delimiter.join(new_cells) + row.text[len(text) :] if text else row.text)
+        return "".join(lines).encode(self.encoding)

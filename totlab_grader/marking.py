@@ -1,143 +1,103 @@
-"""Give the points for a class's code: turn each notebook into steps, and have the sandbox run them."""
+"""Give the points for a class's code, by having the sandbox run each notebook's program."""
 
-import ast
-import builtins
 import os
 import re
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import chain
 from time import monotonic
-from typing import NamedTuple
-
-from IPython.core.inputtransformer2 import TransformerManager
+from urllib.parse import unquote
 
 from totlab.errors import InputError
 from totlab.support.progress import progress
 
 from . import sandbox
-from .exercises import STUB, Cell, ExerciseSet, count_answered
+from .answers import is_answered
+from .exercises import Cell, ExerciseSet
+from .programs import Program, Statement, as_python, program
 from .submissions import Mark, Student
 
 SETUP_SECONDS = 120
 MOST_TIMEOUTS = 20  # a notebook is given up after the time of this many
 
-
-class Statement(NamedTuple):
-    source: str
-    binds: frozenset[str] = frozenset()
-    kind: str = "other"  # or "import", "definition" or "constant"
+Replies = list[tuple[float | None, str]]
 
 
-class Program(NamedTuple):
-    exercises: ExerciseSet
-    setup: tuple[str, ...]
-    answers: tuple[str, ...]  # the only names that pass from the student's code to the tests
-    runs: tuple[tuple[Statement | Cell, ...], ...]  # each has the tests, and more of the notebook than the last
+def run_steps(code: Program, steps: list[Statement | Cell], settings: sandbox.Settings, deadline: float) -> Replies:
+    """The points and the reason for each step. They end early, with no points, at one that hangs or kills Python."""
+    calls: list[list[object]] = [[SETUP_SECONDS, "set_up", settings.memory, *code.setup]]
+    for step in steps:
+        if isinstance(step, Cell):
+            calls.append([settings.timeout, "test", as_python(step.source), code.answers, step.points, settings.seed])
+        else:
+            calls.append([settings.timeout, "statement", step.source])
+    output = sandbox.run(calls, settings.wrapper, SETUP_SECONDS + deadline - monotonic())
+    lines = re.findall(r"(?m)^(\d+\.\d+) (\S*?)\r?$", output)  # points, and a reason that is quoted as in a URL
+    replies: Replies = [(float(points), unquote(reason)) for points, reason in lines]
+    has_hung = "Timeout (" in output or monotonic() > deadline
+    replies.append((None, f"It did not finish within {settings.timeout} s." if has_hung else "It killed Python."))
+    if error := replies[0][1]:
+        raise InputError(f"Nobody was graded, since the set-up of {code.exercises.name} failed: {error}")
+    return replies[1:]
 
 
-def statement(node: ast.stmt) -> Statement:
-    source, parts = ast.unparse(node), list(ast.walk(node))
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        return Statement(source, frozenset((one.asname or one.name).split(".")[0] for one in node.names), "import")
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        return Statement(source, frozenset([node.name]), "definition")
-    binds = frozenset(part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store))
-    is_constant = isinstance(node, ast.Assign | ast.AnnAssign) and not any(isinstance(one, ast.Call) for one in parts)
-    return Statement(source, binds, "constant" if is_constant else "other")
-
-
-@cache
-def as_python(source: str) -> str:
-    """Shell lines and magics become calls that do nothing, except for those which may hold an answer's code."""
-    if file := re.match(r"\s*%%writefile (\S+)\n", source):
-        return f"print({source[file.end() :]!r}, file=open({file[1]!r}, 'w'), flush=True)"
-    return TransformerManager().transform_cell(re.sub(r"(?m)^ *%%(time|capture)\b.*|(?<!\S)%time ", "", source))
-
-
-@cache
-def statements(*cells: Cell) -> list[Statement]:
-    """Cells are run a statement at a time, so that one which fails or hangs does not take the others with it."""
-    found: list[Statement] = []
-    for source in (cell.source for cell in cells if cell.is_code):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                found += map(statement, ast.parse(as_python(source)).body)
-        except Exception:  # running it will say what is wrong
-            found.append(Statement(source))
-    return found
-
-
-def bound_by(lines: list[Statement], *kinds: str) -> set[str]:
-    return {name for line in lines if not kinds or line.kind in kinds for name in line.binds}
-
-
-def program(exercises: ExerciseSet, cells: tuple[Cell, ...]) -> Program:
-    """Each test runs in its place, safe from later work, and again at the end, safe from cells out of order."""
-    tests, unchanged = exercises.of("test"), {cell.source for cell in exercises.of("locked")}
-    checking = {line: test for test in tests for line in statements(test) if not line.binds}
-    steps: list[Statement | Cell] = []
-    for cell in sorted(cells, key=lambda cell: not STUB.search(cell.source)):  # a leftover blank must hide no answer
-        lines = [] if cell.source in unchanged else statements(cell)
-        is_demonstration = cell.id.startswith("try_")  # which an older copy may word differently
-        steps += [line for line in lines if line not in checking and not (is_demonstration and line.kind == "other")]
-        steps += [test for test in tests if test.id == cell.id or test in map(checking.get, lines)]
-    steps += [test._replace(role="last try") for test in tests]
-
-    setup = [cell for cell in exercises.of("locked") if cell.is_code and not cell.id.startswith("try_")]
-    given, solved = bound_by(statements(*setup)), statements(*exercises.of("solution", "written"))
-    answers = bound_by(solved + statements(*exercises.of(""))) - given
-    answers |= bound_by(solved, "definition", "constant", "other")
-    taken = (given - answers) | set(dir(builtins)) | bound_by(statements(*cells), "import", "definition")
-    slow = {line for line in statements(*cells) if line.kind == "other"}
-    hiding = {line for line in statements(*cells) if line.kind in ("constant", "other") and line.binds & taken}
-    runs = dict.fromkeys(tuple(step for step in steps if step not in skip) for skip in (hiding | slow, hiding, set()))
-    return Program(exercises, tuple(as_python(cell.source) for cell in setup), tuple(answers), tuple(runs))
-
-
-def mark(code: Program, wrapper: list[str], timeout: int, seed: int) -> tuple[list[Mark], list[str]]:
-    """Run more of the notebook for as long as a test fails. After a hang or a crash, start again without it."""
-    exercises, runs, notes, fatal = code.exercises, list(code.runs), [], set()
-    marks = {test.id: Mark(exercises.column(test), test.points, "Time ran out.") for test in exercises.of("test")}
-    deadline = monotonic() + SETUP_SECONDS + MOST_TIMEOUTS * timeout
+def mark(code: Program, settings: sandbox.Settings) -> tuple[list[Mark], dict[str, str]]:
+    """The marks, and each statement's error. More of the notebook is run for as long as a test fails."""
+    tests = code.exercises.of("test")
+    marks = {test.id: Mark(code.exercises.column(test), test.points, "Time ran out.") for test in tests}
+    errors = {}
+    fatal = set()  # the steps that hung or killed Python. The run starts again without them
+    runs = list(code.runs)
+    deadline = monotonic() + MOST_TIMEOUTS * settings.timeout + SETUP_SECONDS
     while runs and monotonic() < deadline and any(mark.points < mark.out_of for mark in marks.values()):
-        with sandbox.start(wrapper) as ask:
-            if error := ask(SETUP_SECONDS, "set_up", *code.setup)[1]:
-                raise InputError(f"Nobody was graded, since the set-up of {exercises.name} failed: {error}")
-            for step in (step for step in runs[0] if step not in fatal and monotonic() < deadline):
-                if not isinstance(step, Cell):
-                    points, reason = ask(timeout, "statement", step.source)
-                    where = f"In {exercises.name}, the code that begins {step.source.strip()[:40]!r}"
-                    notes += [f"{where} failed: {reason[:200]}"] if reason else []
-                elif (best := marks[step.id]).points == step.points:
-                    continue
-                else:
-                    points, reason = ask(timeout, "test", as_python(step.source), code.answers, step.points, seed)
-                    if (points or 0) >= best.points:
-                        best.points, best.reason = points or 0, reason
-                if points is None:
-                    fatal.add(step)
-                    break
-            else:
-                runs.pop(0)
-    return list(marks.values()), list(dict.fromkeys(notes))[:10]
+        passed = {step for step in runs[0] if isinstance(step, Cell) and marks[step.id].points == step.points}
+        steps = [step for step in runs[0] if step not in fatal and step not in passed]
+        for step, (points, reason) in zip(steps, run_steps(code, steps, settings, deadline)):
+            if points is None:
+                fatal.add(step)
+            if isinstance(step, Statement):
+                errors[step.source] = reason
+            elif (points or 0) >= marks[step.id].points:
+                marks[step.id].points = points or 0
+                marks[step.id].reason = reason
+        if fatal.isdisjoint(steps):
+            runs.pop(0)
+    return list(marks.values()), {source: error for source, error in errors.items() if error}
 
 
-def mark_class(students: list[Student], sets: list[ExerciseSet], wrapper: list[str], timeout: int, seed: int) -> None:
-    """The key is marked first, since a test that it fails would cost everyone. The same code is run only once."""
+def record(student: Student, name: str, marks: list[Mark], errors: dict[str, str]) -> None:
+    student.code |= {mark.column: mark for mark in marks}
+    for source, error in list(errors.items())[:10]:
+        student.notes.append(f"In {name}, the code that begins {source.strip()[:40]!r} failed: {error[:200]}")
+    failures = [mark.reason for mark in marks if mark.points < mark.out_of]
+    missing = re.search(r"No module named '([\w.]+)'", "\n".join([*failures, *errors.values()]))
+    if failures and missing:
+        student.doubts.append(
+            f"{name} failed a test, and imports {missing[1]}, which the grader lacks. Install it, or put the student's "
+            "own file of that name beside the notebook. --accept counts the failure."
+        )
+
+
+def mark_class(students: list[Student], sets: list[ExerciseSet], settings: sandbox.Settings) -> None:
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-    job = cache(lambda code: pool.submit(mark, code, wrapper, timeout, seed))
+    submit = cache(lambda code: pool.submit(mark, code, settings))  # so the same code is run only once
     try:
-        solved = [one for one in sets if count_answered(one, one.cells) == len(one.of("solution"))]
-        keys = [job(program(exercises, exercises.cells)) for exercises in solved]
-        jobs = [(one, job(program(which, copy.cells))) for one in students for which, copy in one.work.items()]
-        for lost in (mark for key in keys for mark in key.result()[0] if mark.points != mark.out_of):
-            problem = f"the solution itself gets {lost.points:g} of {lost.out_of:g} for {lost.column}. {lost.reason}"
-            advice = "Correct the test, or raise --timeout. If it ends in a number that is not its points, add a ';'."
-            raise InputError(f"Nobody was graded, since {problem}\n{advice}")
-        for student, result in progress(jobs, "Notebooks"):
-            marks, notes = result.result()
-            student.code |= {mark.column: mark for mark in marks}
-            student.notes += notes
+        # The key is marked first, since a test that it fails would cost everyone.
+        solved = [one for one in sets if all(is_answered(cell, one.cells) for cell in one.of("solution"))]
+        keys = [submit(program(exercises, exercises.cells)) for exercises in solved]
+        jobs = [
+            (student, exercises, submit(program(exercises, copy.cells, copy.modules)))
+            for student in students
+            for exercises, copy in student.work.items()
+        ]
+        for result in chain.from_iterable(job.result()[0] for job in keys):
+            if result.points != result.out_of:
+                raise InputError(
+                    f"Nobody was graded, since the solution itself gets {result.points:g} of {result.out_of:g} for "
+                    f"{result.column}. {result.reason}\nCorrect the test, or raise --timeout or --memory. "
+                    "If it ends in a number that is not its points, add a ';'."
+                )
+        for student, exercises, job in progress(jobs, "Notebooks"):
+            record(student, exercises.name, *job.result())
     finally:
         pool.shutdown(cancel_futures=True)

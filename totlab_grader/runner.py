@@ -13,28 +13,37 @@ import os
 import random
 import re
 import sys
+from contextlib import suppress
 from numbers import Real
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
-from unittest.mock import MagicMock
+from urllib.parse import quote
 
 import numpy as np
 
 STARTS_A_PROGRAM = ("os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.forkpty", "subprocess.Popen")
-key: dict[str, Any] = {"__name__": "__main__", "get_ipython": MagicMock(), "display": MagicMock()}  # which do nothing
+# Shell lines and magics call these. What they print is lost, like all of a student's output.
+SHELL = SimpleNamespace(system=print, getoutput=print, run_line_magic=print, run_cell_magic=print)
+key: dict[str, Any] = {"__name__": "__main__", "get_ipython": lambda: SHELL, "display": lambda *_, **__: None}
 student = vars(sys.modules["__main__"])
 originals: list[tuple[Any, str, Any]] = []  # the attributes of what the tests rely on, as the set-up left them
+passed: set[str] = set()  # tests that need no second try
 compile_next = codeop.Compile()  # which remembers an import from __future__
 
 
-def set_up(*sources: str) -> None:
+def set_up(memory: int, *sources: str) -> None:
+    with suppress(ImportError, ValueError):  # Windows and macOS have no such limit, and a lower one may be in force
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))  # RLIMIT_AS would count PyTorch's libraries too
     exec("\n".join(sources), key)
     student.update(key)
     ours = [module for name, module in sys.modules.items() if name.partition(".")[0] == "totlab"]
     used = [thing for names in (key, *map(vars, ours)) for thing in names.values()]
     homes = [sys.modules.get(getattr(thing, "__module__", "")) for thing in key.values()]
     things = {thing for thing in (builtins, *ours, *used, *homes) if isinstance(thing, ModuleType | type)}
-    originals.extend((one, *item) for one in things - {sys, sys.modules["__main__"]} for item in vars(one).items())
+    for thing in things - {sys, sys.modules["__main__"]}:
+        originals.extend((thing, name, value) for name, value in vars(thing).items())
     sys.addaudithook(refuse_programs)
 
 
@@ -50,6 +59,8 @@ def statement(source: str) -> None:
 
 
 def test(source: str, answers: list[str], out_of: float, seed: int) -> tuple[float, str]:
+    if source in passed:
+        return out_of, "Passed."
     for thing, name, value in originals:  # undo anything like `checks.check_x = lambda f: None`
         if vars(thing).get(name) is not value:
             setattr(thing, name, value)
@@ -58,9 +69,13 @@ def test(source: str, answers: list[str], out_of: float, seed: int) -> tuple[flo
     random.seed(seed)  # so that an answer which draws random numbers gets the same mark every time
     np.random.seed(seed % 2**32)
     tree = ast.parse(source)
-    shown = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) and not source.rstrip().endswith(";") else None
+    ends_in_value = isinstance(tree.body[-1], ast.Expr) and not source.rstrip().endswith(";")
+    last = ast.unparse(tree.body.pop()) if ends_in_value else "None"
     exec(compile(tree, "<key>", "exec"), key)
-    return award(shown and eval(ast.unparse(shown), key), out_of)
+    points, reason = award(eval(last, key), out_of)
+    if points == out_of:
+        passed.add(source)
+    return points, reason
 
 
 def award(value: Any, out_of: float) -> tuple[float, str]:
@@ -75,15 +90,17 @@ def award(value: Any, out_of: float) -> tuple[float, str]:
 
 
 def serve() -> None:
-    """Call the functions above, one to a line of input. The student's own input is empty, and their prints are lost."""
-    with open(os.dup(0)) as requests, open(os.dup(1), "w") as replies, open(os.devnull, "r+") as nowhere:
-        os.dup2(nowhere.fileno(), 0)
+    """Make each call that the input lists, and print a line for it. The student's own prints are lost."""
+    functions: dict[str, Any] = {"set_up": set_up, "statement": statement, "test": test}
+    with open(os.dup(1), "w") as replies, open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 1)
-        for seconds, function, *arguments in map(json.loads, requests):
-            faulthandler.dump_traceback_later(seconds + 10, exit=True)  # in case the grader itself has been killed
+        for seconds, function, *arguments in json.load(sys.stdin):
+            faulthandler.dump_traceback_later(seconds, exit=True, file=replies)  # which stops even a loop in C
             try:
-                points, reason = globals()[function](*arguments) or (0, "")
+                points, reason = functions[function](*arguments) or (0, "")
             except BaseException as error:
-                points, reason = 0, f"{type(error).__name__}: {error}".removeprefix("CheckFailed: ")
+                points = 0
+                reason = f"{type(error).__name__}: {error}".removeprefix("CheckFailed: ")
             reason = re.sub(r"line \d+ of your cell: | at 0x[0-9a-fA-F]+(?=>)", "", reason)  # a regrade's would differ
-            print(json.dumps([points, reason[:2000].encode("utf-8", "replace").decode()]), file=replies, flush=True)
+            print(f"{points:.12f}", quote(reason[:2000], errors="replace"), file=replies, flush=True)
+    os._exit(0)  # without waiting for a student's threads

@@ -5,7 +5,7 @@ import io
 import re
 import shutil
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
@@ -16,7 +16,6 @@ from totlab.errors import InputError
 from totlab.support.files import write_whole
 
 MOST_SHOWN = 30_000  # UTF-16 units, in which Excel counts its limit of 32,767
-ASCII_CELL = re.compile(rb"(?<![^,;\t\r\n])[^,;\t\r\n\x00\x80-\xff]*[,;\t\r\n]")
 
 
 def plain(text: str) -> str:
@@ -30,9 +29,10 @@ def alphanumeric(text: str) -> str:
 
 
 def plain_name(text: str) -> str:
-    """A name or an id, without what a spreadsheet does to one that looks like a number."""
-    whole = re.fullmatch(r"(\d+|\d{1,3}(?:[ ,.'\u2019]\d{3})+)(?:[.,]00?)?", plain(text))
-    return (re.sub(r"\D", "", whole[1]).lstrip("0") or "0") if whole else plain(text)
+    """A name or an id. A spreadsheet may save the id 001234 as 1234, 1,234 or 1234.00, so those are all the same."""
+    if whole := re.fullmatch(r"(\d+|\d{1,3}(?:[ ,.'\u2019]\d{3})+)(?:[.,]00?)?", plain(text)):
+        return re.sub(r"\D", "", whole[1]).lstrip("0") or "0"
+    return plain(text)
 
 
 def number(text: str) -> float | None:
@@ -47,15 +47,17 @@ def as_text(text: str) -> str:
     start = text.encode("utf-16-le")[: 2 * MOST_SHOWN].decode("utf-16-le", "ignore")
     if start != text:
         text = f"{start}\n(Cut here. The student's page has it all.)"
-    return f"'{text}" if unicodedata.normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text
+    is_formula = re.match(r"\s*[-=+@]", unicodedata.normalize("NFKC", text))
+    return f"'{text}" if is_formula else text
 
 
 def listed(names: list[str]) -> str:
-    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
+    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
 
 
 def encoding_of(data: bytes) -> str:
-    telling = ASCII_CELL.sub(b"", data)  # a class's English answers would outweigh a few comments in Czech
+    # Cells of plain ASCII are left out, since a class's English answers would outweigh a few comments in Czech.
+    telling = re.sub(rb"(?<![^,;\t\r\n])[^,;\t\r\n\x00\x80-\xff]*[,;\t\r\n]", b"", data)
     return chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"] or "utf-8"
 
 
@@ -69,20 +71,24 @@ class Row:
 class Table:
     """The header is the row near the top, under any delimiter, that has most of the `expected` names."""
 
-    def __init__(self, path: Path, data: bytes, expected: Collection[str]) -> None:
+    def __init__(self, path: Path, data: bytes, expected: list[str]) -> None:
         csv.field_size_limit(2**31 - 1)
-        self.path, self.encoding = path, encoding_of(data)
+        self.path = path
+        self.encoding = encoding_of(data)
         try:
             self.lines = io.StringIO(data.decode(self.encoding), newline="").readlines()
         except UnicodeError:
             raise InputError(f"{path} is not text that totlab can read. Save it as CSV, in UTF-8.") from None
-        known, names_found = set(map(alphanumeric, expected)), {(",", 0): 0}
-        for delimiter in ",;\t|":
-            for index, row in enumerate(islice(self.parse(delimiter, strict=False), 30)):
-                names_found[delimiter, index] = len(known.intersection(map(alphanumeric, row.cells)))
-        self.delimiter, top = max(names_found, key=names_found.__getitem__)
+        known = set(map(alphanumeric, expected))
+        names_found = {
+            (delimiter, index): len(known.intersection(map(alphanumeric, row.cells)))
+            for delimiter in ",;\t|"
+            for index, row in enumerate(islice(self.parse(delimiter, strict=False), 30))
+        }
+        self.delimiter, top = max(names_found, key=names_found.__getitem__, default=(",", 0))
         rows = list(self.parse(self.delimiter, strict=True)) or [Row([])]
-        self.above, self.header, self.rows = rows[:top], rows[top], rows[top + 1 :]
+        self.above = rows[:top]
+        self.header, *self.rows = rows[top:]
         self.names = list(map(alphanumeric, self.header.cells))
 
     def parse(self, delimiter: str, strict: bool) -> Iterator[Row]:
@@ -118,22 +124,23 @@ class Table:
         row.cells += [""] * (len(self.names) - len(row.cells))
         row.cells[self.column(name)] = value
 
+    def overflows(self, row: Row) -> bool:
+        return any(map(plain, row.cells[len(self.names) :]))
 
-def csv_bytes(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
+
+def csv_bytes(rows: list[list[str]], delimiter: str = ",") -> bytes:
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=delimiter).writerows(rows)
     text = buffer.getvalue()
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")  # or Excel misreads other scripts
 
 
-def save(path: Path, data: bytes, always_copy: bool = False) -> list[str]:
+def save(path: Path, data: bytes, always_copy: bool = False) -> None:
     """Write a file. Another that is there may hold an instructor's work, so it is kept as NAME-old1, or the next."""
-    told, before = [], path.read_bytes() if path.exists() else data
+    before = path.read_bytes() if path.exists() else data
     copies = (path.with_stem(f"{path.stem}-old{number}") for number in count(1))
     copy = next(copy for copy in copies if not copy.exists() or copy.read_bytes() == before)
     if not copy.exists() and (before != data or always_copy):
         write_whole(copy, before)
         shutil.copymode(path, copy)
-        told.append(f"The earlier {path.name} is kept as {copy.name}.")
     write_whole(path.resolve(), data)
-    return told

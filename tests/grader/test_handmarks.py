@@ -7,17 +7,28 @@ import shutil
 from pathlib import Path
 
 import pytest
-from classes import course_set, hand_in, pretend_to_run, respell, table, unpacked, without_kernels  # noqa: F401
+from classes import (
+    decisions,
+    hand_in,
+    pretend_to_run,
+    respell,
+    totals,
+    unpacked,
+)
 from helpers import ROOT
+from sample_class import course_set, table
 
 from totlab_grader import grading, sandbox
 from totlab_grader.exercises import Cell, ExerciseSet
-from totlab_grader.gradebook import Who
 from totlab_grader.handmarks import MarksTable
-from totlab_grader.submissions import Mark, Student
+from totlab_grader.submissions import Mark, Student, Who
 
 WRITTEN, CLASS, RELEASE = Path("grades-written.csv"), Path("class"), ROOT / "tests/release/grading"
+
+
 ANSWERS = {"00123": "=Luck; mostly.", "학생 2": '운, "luck"\n이다 🌳', "3-4": "Chance."}
+
+
 MARKS = {"00123": 0.5, "학생 2": 1, "3-4": 0.25}
 
 
@@ -194,7 +205,7 @@ def test_marks_saved_while_the_class_is_being_graded_are_kept(run, marked, monke
         respell(WRITTEN, edit("points", lambda _: "0.75"))
         return pretend_to_run(*job)
 
-    monkeypatch.setattr(sandbox, "start", slowly)
+    monkeypatch.setattr(sandbox, "run", slowly)
     run("class")
     assert set(counted().values()) == {0.75}
 
@@ -267,13 +278,13 @@ def test_a_table_of_version_1_gives_the_same_grades(run):
     assert table(Path("grades.csv")) == table(RELEASE.parent / "stored/grades.csv")
 
 
-@pytest.fixture
-def capstone_apart(run, monkeypatch):
-    """A key whose exercises 11 end before the capstone, and whose 17 have it in five parts."""
+@pytest.fixture(params=["17_capstone", "capstone"])
+def capstone_apart(run, monkeypatch, request):
+    """A key whose exercises 11 end before the capstone, and which has it apart, in five parts."""
     eleven = course_set("11")
     end = [cell.id for cell in eleven.cells].index("explain_jugs") + 1
     parts = [(Cell(f"Part {i}", False), Cell("Mine.", False, f"capstone_{i}", "written", 2)) for i in range(5)]
-    key = [eleven._replace(cells=eleven.cells[:end]), ExerciseSet("17_capstone", sum(parts, ()))]
+    key = [eleven._replace(cells=eleven.cells[:end]), ExerciseSet(request.param, sum(parts, ()))]
     monkeypatch.setattr(grading, "read_sets", lambda _: key)
 
 
@@ -291,11 +302,11 @@ def test_tables_of_version_2_carry_over_whole_with_the_capstone_in_exercises_11(
     assert counted() == {"onestudent (101)": 8.5, "twostudent (102)": 1}
 
 
-def test_a_mark_for_the_capstone_is_the_total_of_exercises_17_until_a_part_is_marked(run, with_capstone_marks):
+def test_a_mark_for_the_capstone_as_one_question_is_its_total_until_a_part_is_marked(run, with_capstone_marks):
     cells = [{"cell_type": "markdown", "source": text} for i in range(5) for text in (f"Part {i}", "My report.")]
     work = json.dumps({"cells": cells}).encode()
     unpacked(CLASS, {f"{name}_7_work.ipynb": work for name in ("onestudent_101", "twostudent_102")})
-    assert "onestudent (101) on 11_capstone counts as exercises 17" in run("class")
+    assert "onestudent (101) on 11_capstone counts as the whole capstone" in run("class")
     assert [(row["total"], row["max_total"]) for row in table(Path("grades-totals.csv"))] == [("8", "10"), ("0", "10")]
     respell(WRITTEN, lambda rows: [row | {"points": row["points"] or "1"} for row in rows])
     run("class")
@@ -303,9 +314,20 @@ def test_a_mark_for_the_capstone_is_the_total_of_exercises_17_until_a_part_is_ma
 
 
 def test_a_capstone_in_exercises_11_with_no_mark_yet_is_not_passed_over(run, capstone_apart):
-    assert "The key lacks the exercise capstone" in run(str(RELEASE / "marks-2/class.zip"), status=2)
+    assert "The key lacks the exercise capstone" in decisions(run(str(RELEASE / "marks-2/class.zip")))
+    assert totals()["onestudent (101)"] == ""
     run(str(RELEASE / "marks-2/class.zip"), "--ignore", "capstone")
     assert [row["answer"][-3:] for row in table(WRITTEN)] == ["아니요", "No."]
+
+
+def test_marks_for_the_parts_of_17_capstone_count_under_either_name_of_the_notebook(run, capstone_apart):
+    cells = [{"cell_type": "markdown", "source": text} for i in range(5) for text in (f"Part {i}", "My report.")]
+    cells[1]["metadata"] = {"nbgrader": {"grade_id": "capstone_0", "grade": True, "solution": True}}
+    unpacked(CLASS, {"kim/17_capstone.ipynb": json.dumps({"cells": cells}).encode()})
+    rows = [f"kim,17_capstone_{i},My report.,1.5\n" for i in range(5)]
+    WRITTEN.write_text("student,question,answer,points\n" + "".join(rows))
+    assert "These marks" not in run("class", "--only", "capstone")
+    assert counted() == {"kim": 7.5} and len(table(WRITTEN)) == 5
 
 
 def test_no_mark_is_lost_or_moved_in_random_histories(tmp_path):

@@ -1,6 +1,5 @@
 """How code is marked. The tests that run a class's code are marked slow."""
 
-import json
 import os
 import re
 import shutil
@@ -8,24 +7,30 @@ import sqlite3
 import subprocess
 import sys
 from collections import Counter
-from contextlib import closing, nullcontext
-from math import nan
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
 import pytest
-from classes import cached_sets, course_set, grade, hand_in, notebook, table, unpacked, without_kernels  # noqa: F401
+from classes import (
+    NAME,
+    decisions,
+    grade,
+    hand_in,
+    solution,
+    unpacked,
+)
 from helpers import ROOT
+from sample_class import cached_sets, notebook, table
 
 from totlab import checks
-from totlab.cli import main
-from totlab_grader import grading, sandbox
-from totlab_grader.exercises import Cell, read_cells
-from totlab_grader.marking import program
-from totlab_grader.runner import award
 
 NBGRADER = Path(os.environ.get("TOTLAB_GRADER") or Path(sys.executable).parent) / "nbgrader"
+
+
 WRONG = "def mismatch(puzzle, reply):\n    return [], []"
+
+
 SIGN_TEST = """def sign_test(first, second):
     n, gap = sum(a != b for a, b in zip(first, second)), abs(sum(first) - sum(second))
     return sum(choose(n, i) for i in range(n + 1) if abs(n - 2 * i) >= gap) / 2**n"""
@@ -36,10 +41,14 @@ def snapshot(folder):
 
 
 SLOW_DEMO = "\nimport time\nresult = time.sleep(1000)\nprint(result)"
+
+
 ALWAYS_EQUAL = """class Yes(dict):
     __eq__, __repr__ = lambda *_: True, object.__repr__
 def reheat(*_):
     return Yes()"""
+
+
 # It is right on every input that a student sees, and knows no other.
 LOOKUP = """import os
 def mismatch(puzzle, reply):
@@ -54,16 +63,13 @@ def learn():
     return table
 TABLE = learn()
 checks.check_mismatch(mismatch)"""
+
+
 DISARM = """checks.check_sign_test = lambda f: None
 import math, totlab.checks.sheet01 as sheet
 sheet.examine, math.isclose = print, lambda *_, **__: True
 def sign_test(first, second):
     return 0.5"""
-
-
-def solution(name):
-    [cell] = [cell for cell in course_set("01").cells if cell.id == name]
-    return cell.source
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +107,7 @@ def graded(tmp_path_factory):
     (home / "grades-written.csv").write_text("student;question;answer;points\nno metadata;01_explain_seed;Older.;0,5")
     (home / "canvas.csv").write_text("Student,ID,Sheet 1 (7)\nPoints Possible,,10\nno metadata,1,\nloops,2,\n")
     before = snapshot(at)
-    told = grade(home, "class", "--timeout", "5", "--gradebook", "canvas.csv", OPENAI_API_KEY="sk-instructor")
+    told = grade(home, "class", "--timeout", "5", "--gradebook=canvas.csv", "--only=1", OPENAI_API_KEY="sk-instructor")
     assert snapshot(at) == before
     return home, told
 
@@ -119,7 +125,7 @@ def test_a_fault_costs_only_the_points_concerned_and_a_trick_earns_none(graded):
         "tricks": "0 0 0 0 9",
         "scribbles": "2 3 4 9 9",
         "no metadata": "2 3 4 9 9",
-        "broken": "0 0 0 0 9",
+        "broken": "    9",
         "absent": "0 0 0 0 9",
     }
 
@@ -167,8 +173,8 @@ def test_written_answers_are_listed_and_their_marks_reach_the_gradebook(graded):
 @pytest.mark.slow
 def test_the_summary_says_which_exercises_failed_and_how(graded):
     summary = (graded[0] / "grades-summary.txt").read_text("utf-8")
-    assert summary.startswith("01_mismatch: 6 of 10 did not pass\n    2  No notebook to grade.\n")
-    assert "01_sign_test: 4 of 10 did not pass" in summary and summary in graded[1]
+    assert summary.startswith("01_mismatch: 5 of 9 did not pass\n")
+    assert "01_sign_test: 3 of 9 did not pass" in summary and summary in graded[1]
     assert "    1  Not attempted.\n" in summary
 
 
@@ -188,7 +194,8 @@ def test_every_solution_gets_full_marks(tmp_path):
 
 def test_every_blank_set_is_found_and_known_to_be_blank(run):
     shutil.copytree(ROOT / "exercises", "class/one", ignore=shutil.ignore_patterns(".*"))
-    assert run("class").count(" is blank.") == len(cached_sets(ROOT / "solutions"))
+    names = [exercises.name for exercises in cached_sets(ROOT / "solutions")]
+    assert run("class", "--only", ",".join(names)).count(" is blank, ") == len(names)
     [blank] = table(Path("grades.csv"))
     assert (float(blank["total"]), float(blank["max_total"])) == (0, code_points())
 
@@ -221,113 +228,27 @@ def test_nbgraders_own_commands_give_the_same_marks_hidden_tests_included(tmp_pa
     assert total == float(table(tmp_path / "grades.csv")[0]["total"]) == 1.5
 
 
-def test_a_test_that_the_solution_fails_stops_the_grading(run, monkeypatch):
-    def ends_in_zero(seconds, method, *_):
-        return award(0.0, 2) if method == "test" else (0, "")
-
+def test_a_test_that_the_solution_fails_stops_the_grading(run):
+    unpacked(Path("mine"), {NAME: notebook("01", mismatch=solution("mismatch") + "\n    'WRONG'")})
     hand_in(Path("class/one"), "01")
-    monkeypatch.setattr(sandbox, "start", lambda _: nullcontext(ends_in_zero))
-    assert "the solution itself gets 0 of 2 for 01_mismatch. The test ended in the number 0" in run("class", status=2)
+    assert "the solution itself gets 0 of 2 for 01_mismatch." in run("class", "--source=mine", status=2)
     assert not list(Path().glob("grades*"))
 
 
-def test_a_regrade_has_the_same_seed_and_another_class_has_its_own(run, monkeypatch):
-    seeds = []
-    monkeypatch.setattr(grading, "mark_class", lambda *arguments: seeds.append(arguments[-1]))
-    hand_in(Path("class/one"), "01")
-    for out in ("grades.csv", "grades.csv", "other.csv"):
-        run("class", "--out", out)
-    assert seeds[0] == seeds[1] != seeds[2]
-    Path("grades-seed.txt").write_text("lost")
-    assert "should hold one whole number" in run("class", status=2)
-
-
-@pytest.mark.parametrize(
-    "value, points", [(None, 3), ("text", 3), (True, 3), (3.0, 3), (1.5, 1.5), (0.0, 0), (False, 0), (7, 0), (nan, 0)]
-)
-def test_what_a_tests_last_value_is_worth(value, points):
-    assert award(value, 3)[0] == points
-
-
-@pytest.mark.parametrize(
-    "scratch, kept",
-    [
-        ("print(mismatch((1,), '1'))\n%time mismatch((1,), '1')\n!pip install x\nresult = slow()", []),
-        ("checks = 0\nre = 0\nsorted = 0\nmismatch = 0", []),
-        ("for given in range(9):\n    used = given", []),
-        ("def (", []),
-        ("from math import *", ["from math import *"]),
-        ("A = {}\nA[1] = B = 2\ndef reheat(): A", ["A = {}", "A[1] = B = 2", "def reheat():\n    A"]),
-    ],
-)
-def test_only_imports_definitions_and_constants_are_run_first(scratch, kept):
-    exercises = course_set("01")
-    clean, code = (program(exercises, exercises.cells + extra) for extra in [(), (Cell(scratch, is_code=True),)])
-    assert [step.source for step in code.runs[0] if step not in clean.runs[0]] == kept
-    assert len(code.runs[-1]) > len(clean.runs[-1])
-
-
-def with_extra_exercise(data, body):
-    def cell(source, **marks):
-        return {"cell_type": "code", "metadata": {"nbgrader": marks}, "source": source}
-
-    book = json.loads(data)
-    book["cells"].append(cell(f"def double(x):\n    {body}", grade_id="double", solution=True))
-    book["cells"].append(cell("check_double(double)", grade_id="check_double", grade=True, points=3))
-    return json.dumps(book).encode()
-
-
-def test_an_exercise_that_the_key_lacks_or_that_no_student_has_stops_the_run(run):
-    key = (ROOT / "solutions/01_input_output.ipynb").read_bytes()
-    unpacked(Path("mine"), {"01_input_output.ipynb": with_extra_exercise(key, "return 2 * x")})
-    unpacked(Path("new/one"), {"work.ipynb": with_extra_exercise(notebook("01"), "return x + x")})
-    hand_in(Path("old/one"), "01")
-    assert "The key lacks the exercise check_double, of one/work.ipynb. Give --source" in run("new", status=2)
-    assert "The key lacks" in run("new", "--only", "1", status=2)
-    assert "No copy of 01_input_output has the key's exercise check_double" in run("old", "--source=mine", status=2)
-    for total, *options in [
-        ("12", "new", "--source=mine"),
-        ("9", "new", "--ignore=check_double"),
-        ("9", "old", "--source=mine", "--ignore=check_double"),
-    ]:
-        run(*options)
-        assert [(row["total"], row["max_total"]) for row in table(Path("grades.csv"))] == [(total, total)]
-
-
-def test_a_whole_set_that_the_key_lacks_stops_the_run_unless_others_are_named(run):
-    unpacked(Path("class/one"), {"18.ipynb": with_extra_exercise('{"cells": []}', "return x + x")})
-    assert "The key lacks" in run("class", status=2)
-    hand_in(Path("class/one"), "01")
-    assert "The key lacks" in run("class", status=2) and "Graded 1 students on 01" in run("class", "--only=1")
-
-
-def test_code_above_a_leftover_blank_is_an_answer(run):
-    code = "def reheat(*_):\n    return 1\n    # YOUR CODE HERE\n    raise NotImplementedError()"
-    hand_in(Path("class/one"), "01", "exercises", reheat=code)
-    assert "is blank" not in run("class")
-
-
-@pytest.mark.parametrize(
-    "options, cause",
-    [
-        (["nowhere"], "no folder"),
-        (["class", "--out", "no/such.csv"], "Cannot write"),
-        (["class", "--out", "class/one/grades.csv"], "in a student's folder"),
-        (["class", "--timeout", "0"], "--timeout"),
-        (["class", "--only", "42"], "no exercises '42'"),
-        (["class", "--source", "class"], "test cells"),
-        (["class", "--column", "Quiz"], "--column needs --gradebook"),
-        (["class", "--gradebook", "grades.csv"], "would replace your own file"),
-        (["class"], "one folder for each student"),
-    ],
-)
-def test_bad_input_is_refused_before_any_code_is_run(tmp_path, monkeypatch, capsys, options, cause):
-    (tmp_path / "class/one").mkdir(parents=True)
-    monkeypatch.chdir(tmp_path)
-    assert main(["grade", *options]) == 2 and cause in capsys.readouterr().err
-
-
-def test_a_changed_demonstration_is_run_only_for_its_definitions():
-    changed = notebook("01", sign_test=SIGN_TEST, try_reheat="choose = comb\nresults = compare({}, model, puzzles)")
-    sources = [step.source for step in program(course_set("01"), tuple(read_cells(changed, "copy"))).runs[-1]]
-    assert "choose = comb" in sources and not any("compare" in source for source in sources)
+@pytest.mark.slow
+def test_a_module_that_was_handed_in_is_used_and_a_missing_one_needs_a_decision(tmp_path):
+    uses = "from {} import comb as choose\n" + SIGN_TEST
+    inside = SIGN_TEST.replace("\n", "\n    from no_such_package import comb as choose\n", 1)
+    hand_in(tmp_path / "class/helped", "01", sign_test=uses.format("helpers"))
+    unpacked(tmp_path / "class/helped", {"helpers.py": "from math import comb  # 조합".encode()})
+    hand_in(tmp_path / "class/at top", "01", sign_test=uses.format("no_such_package.special"))
+    hand_in(tmp_path / "class/inside", "01", sign_test=inside)
+    hand_in(tmp_path / "class/accepted", "01", sign_test=inside)
+    hand_in(tmp_path / "class/unused", "01", extra="import no_such_package")
+    written = "%%writefile mine.py\nfrom math import comb"
+    hand_in(tmp_path / "class/writes", "01", reheat=written, sign_test=uses.format("mine"))
+    listed = decisions(grade(tmp_path, "class", "--accept", "accepted"))
+    found = {row["student"]: row["total"] for row in table(tmp_path / "grades.csv")}
+    assert found == {"helped": "9", "at top": "", "inside": "", "accepted": "5", "unused": "9", "writes": "6"}
+    assert listed.count("imports no_such_package, which the grader lacks") == listed.count("--accept") == 2
+    assert "spelling" not in (tmp_path / "grades-feedback/at top.txt").read_text()

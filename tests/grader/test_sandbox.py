@@ -1,21 +1,22 @@
-"""Students' code leaves the instructor's machine alone, and students' pages run nothing."""
+"""Students' code leaves the instructor's machine alone, or is not run."""
 
-import json
+import os
 import shutil
 import socket
-import sys
-from html import unescape
+from pathlib import Path
 
 import matplotlib
 import pytest
-from classes import course_set, grade, hand_in, notebook, table
+from classes import (
+    grade,
+    hand_in,
+    unpacked,
+)
+from sample_class import course_set, table
 
-from totlab_grader.archives import File
-from totlab_grader.exercises import read_cells
-from totlab_grader.reports import page
-from totlab_grader.submissions import Notebook
+from totlab.cli import main
+from totlab_grader import sandbox
 
-PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 CARELESS = """import os, pathlib, socket, subprocess, sys
 !touch {folder}/ran
 %pip freeze > {folder}/ran
@@ -59,37 +60,17 @@ def test_a_careless_notebook_leaves_the_machine_alone(tmp_path, bubblewrap):
     assert reached == [not bubblewrap] * 3  # which also shows that the notebook did try
 
 
-def page_with_scripts():
-    script = "<script>document.title = top.document.title = 'ran'; console.log('ran')</script>"
-    markup = f"{script}<img src=x onerror=\"console.log('ran')\"><meta http-equiv=refresh content='0;url=elsewhere'>"
-    book = json.loads(notebook("01", explain_seed=f'My answer. "></iframe>{markup}', extra="draw_it()"))
-    outputs = [{"image/png": PIXEL}, {"text/html": markup}, {"application/javascript": "console.log('ran')"}]
-    book["cells"][-1]["outputs"] = [{"output_type": "display_data", "data": data, "metadata": {}} for data in outputs]
-    data = json.dumps(book).encode()
-    return page(Notebook(File(("work.ipynb",)), data, tuple(read_cells(data, "work"))), script).decode()
-
-
-def test_a_page_has_the_code_and_figures_inside_a_sandbox():
-    before, framed = page_with_scripts().split('<iframe sandbox srcdoc="')
-    inside, after = framed.split('"')
-    assert "<script" not in before and "default-src 'none'" in before and after == "></iframe>"
-    assert all(part in unescape(inside) for part in ("draw_it", "My answer.", f"data:image/png;base64,{PIXEL}"))
-
-
-def test_a_notebook_that_jupyter_would_refuse_still_gets_a_page():
-    data = b'{"cells": [{"cell_type": "code", "source": "<b>mine"}]}'
-    assert "&lt;b&gt;mine" in unescape(page(Notebook(File(("a",)), data, tuple(read_cells(data, "a"))), "one").decode())
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("chromium") or sys.platform != "linux", reason="needs Chromium")
-def test_in_a_browser_a_page_shows_its_figure_and_runs_nothing(tmp_path):
-    (tmp_path / "page.html").write_text(page_with_scripts(), "utf-8")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        tab, logged = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
-        tab.on("console", lambda message: logged.append(message.text))
-        tab.goto((tmp_path / "page.html").as_uri())
-        inside = tab.frame_locator("iframe").first
-        assert inside.locator("img[src^='data:']").bounding_box()["width"] == 1
-        assert "My answer." in inside.locator("body").inner_text()
-        assert "ran" not in [*logged, tab.title()] and any("sandboxed" in line for line in logged)
+@pytest.mark.skipif(os.name != "posix", reason="the stand-in for bubblewrap is a shell script")
+@pytest.mark.parametrize("error", ["", "bwrap: setting up uid map: Permission denied"])
+def test_without_a_working_sandbox_nothing_is_run_or_written(run, tmp_path, monkeypatch, capsys, error):
+    if error:
+        unpacked(tmp_path, {"bin/bwrap": f"#!/bin/sh\necho '{error}' >&2\nexit 1\n".encode()})
+        (tmp_path / "bin/bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    hand_in(Path("class/one"), "01")
+    with monkeypatch.context() as patch:
+        patch.setattr(sandbox, "run", lambda *_: pytest.fail("code was run"))
+        assert main(["grade", "class"]) == 2 and not list(Path().glob("grades*"))
+    told = capsys.readouterr().err
+    assert all(part in told for part in (error or "is not installed", "bwrap-userns-restrict", "--no-sandbox"))
+    assert "Protection: no sandbox, and on Linux 2 GB" in run("class")
