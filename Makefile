@@ -58,7 +58,7 @@ accuracy: .venv/has-course  ## the accuracy figures in docs/results.md
 	$(BIN)/python scripts/accuracy.py $(ARGS)
 
 train: .venv/has-train  ## train pocket models into checkpoints/; ARGS=crosswords or ARGS=stream trains that one
-	$(BIN)/python -m totlab.training $(ARGS)
+	$(BIN)/python scripts/train/train.py $(ARGS)
 
 # Every run checks the environments that it uses. One that is made again has a new pyvenv.cfg, so its installs rerun.
 $(addsuffix /pyvenv.cfg,.venv .venv-nbgrader .venv-colab .venv-official): always

@@ -1,10 +1,16 @@
 after("[group] = pocket(")
 assert 0 < sum(correct(puzzle, reply) for reply in group) < 8, "The model can solve this puzzle, but only sometimes."
 
-after("variety = [")
+after("reinforced = load_model")
+variety = [mean(len(set(group)) for group in samples.values()) for samples in (before, after)]
 gain, margin = difference(now[1], was[1])
 assert gain > margin and variety[1] < variety[0], "One sample is now right more often"
 assert mean(now[16]) < mean(was[16]), "sixteen samples solve no more puzzles than before"
+
+after("greedy_was =")
+gain, margin = difference(greedy_now, greedy_was)
+assert mean(greedy_was) > (mean(was[1]) + mean(now[1])) / 2, "gets most of the way"
+assert gain < margin, "The lead that reinforcement then keeps is within the margin of error."
 
 after("def looks_right")
 samples = sampled(cheater, game24.cot_prompt, 8)

@@ -9,7 +9,6 @@ import pytest
 from helpers import LESSONS, ROOT
 
 END = "^$"
-SAVED = "is not a run of your code.*You changed: "
 RECORDED = "A recording cannot give new replies"
 
 
@@ -65,9 +64,7 @@ EDITS = {
     ],
     "10": [
         ('"2 3 12 12"))', '"1 1 1 1"))', END),
-        ("SEED = 0", "SEED = 1", f"{SAVED}a setting"),
-        (".left\n    return state", ".left", forgotten("some_state")),
-        ("return game24.value_prompt(state), ", "return game24.value_prompt(state) + ", "function verdict_example"),
+        ("rng.random() < 0.5", "False", END),
     ],
     "11": [
         ("Target(36)", "Target(1000)", END),
@@ -78,22 +75,18 @@ EDITS = {
         ("    def advance(self, state: tuple, t", "    def step(self, state: tuple, t", "has no advance"),
     ],
     "12": [
-        ("if values[end] > 0.5", "if values[end] > 0.9", END),
-        ("steps=1200", "steps=100", f"{SAVED}train_player"),
-        ("        [node] = children", "        node = children", "AttributeError: 'list'"),
-        ("return [node.score(sure) for", "[node.score(sure) for", forgotten("probability")),
+        ("enough: float = 0.5", "enough: float = 0.9", END),
+        ("cycle(labels)", "cycle(labels[:100])", END),
+        ("return [node.score(sure) for", "[node.score(sure) for", "The evaluator probability returned None"),
     ],
     "13": [
         ('game24.start("7 7 11 12")', 'game24.start("1 1 1 1")', END),
-        ('text.append(with_state("back", here))', "", f"{SAVED}write_out"),
-        ('return "\\n".join(text)', "return text", r"function write_out returned \["),
-        ("    return judged(node)", "    judged(node)", forgotten("unfold")),
+        ("steps=550", "steps=5", END),
     ],
     "14": [
         ("audit(cheater, looks_right)", "audit(cheater, correct)", END),
-        ('reply.endswith("= 24")', "correct(puzzle, reply)", f"{SAVED}train"),
-        ("return bool(game24.check(", "bool(game24.check(", forgotten("correct")),
-        ("    return [(reward - mean(rewards))", "    [(reward - mean(rewards))", forgotten("advantages")),
+        ('reply.endswith("= 24")', "correct(puzzle, reply)", END),
+        ("    scores = []", "    scores = []\n", END),
     ],
     "15": [
         ('model, "an umbrella")', 'model, "a broken toy")', END),

@@ -1,6 +1,7 @@
 """From examples of text to the rows of numbers that the network is trained on."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from ..models.pocket.tokenizer import END, Tokenizer
@@ -35,7 +36,10 @@ PADDING = Position(END, END, weight=0.0)
 
 
 def label(example: Example, tokenizer: Tokenizer, ends: bool = True) -> list[Position]:
-    """Pair each token with the next. Only the reply and any asides count: nobody asks the model to write a query."""
+    """Pair each token with the next. Only the reply and any asides count: nobody asks the model to write a query.
+
+    `ends` is false for a reply that was cut short. The model did not choose to end there, so the end does not count.
+    """
     query = tokenizer.encode_query(example.prompt)
     reply = tokenizer.encode_reply(example.reply)
     asides = list(example.asides)
@@ -46,7 +50,8 @@ def label(example: Example, tokenizer: Tokenizer, ends: bool = True) -> list[Pos
         else:
             positions.append(Position(token, END, weight=0.0))
     for token, target in zip([query[-1], *reply], [*reply, END]):
-        positions.append(Position(token, target, weight=float(ends or target != END)))
+        counts = ends or target != END
+        positions.append(Position(token, target, weight=float(counts)))
     return positions
 
 
@@ -55,7 +60,8 @@ def weigh(groups: Iterable[Group], tokenizer: Tokenizer) -> list[list[Position]]
     weighed = []
     for examples, weight in groups:
         labelled = [label(example, tokenizer) for example in examples]
-        share = weight / sum(position.weight for positions in labelled for position in positions)
+        predictions = sum(position.weight for position in chain.from_iterable(labelled))
+        share = weight / predictions
         for positions in labelled:
             weighed.append([Position(p.token, p.target, p.weight * share) for p in positions])
     return weighed
@@ -65,7 +71,8 @@ def pack(examples: list[list[Position]]) -> list[list[Position]]:
     """Fill rows of equal length with whole examples, longest first, so that little of the work goes on padding."""
     length = max(ROW, *map(len, examples))
     rows: list[list[Position]] = []
-    for number in sorted(range(len(examples)), key=lambda number: -len(examples[number])):
+    longest_first = sorted(range(len(examples)), key=lambda number: -len(examples[number]))
+    for number in longest_first:
         positions = [Position(p.token, p.target, p.weight, number) for p in examples[number]]
         for row in rows:
             if len(row) + len(positions) <= length:

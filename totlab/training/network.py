@@ -1,4 +1,4 @@
-"""The pocket transformer in PyTorch. `models/transformer.py` is the same network in NumPy, and explains it."""
+"""The pocket transformer in PyTorch. `models/pocket/transformer.py` is the same network in NumPy, and explains it."""
 
 import torch
 from torch import Tensor, nn
@@ -20,8 +20,9 @@ class Block(nn.Module):
 
     def __init__(self, width: int, heads: int, kv_heads: int) -> None:
         super().__init__()
-        self.split = [heads, kv_heads, kv_heads]
-        self.qkv = nn.Linear(width, width // heads * sum(self.split), bias=False)
+        self.head_counts = [heads, kv_heads, kv_heads]  # of queries, keys and values
+        channels = width // heads
+        self.qkv = nn.Linear(width, channels * sum(self.head_counts), bias=False)
         self.out = nn.Linear(width, width, bias=False)
         self.up = nn.Linear(width, 4 * width, bias=False)
         self.down = nn.Linear(4 * width, width, bias=False)
@@ -29,11 +30,12 @@ class Block(nn.Module):
         nn.init.zeros_(self.down.weight)
 
     def forward(self, x: Tensor, turn: Tensor, mask: Tensor) -> Tensor:
-        parts = self.qkv(norm(x)).unflatten(-1, (sum(self.split), -1))  # row, position, head, channel
-        q, k, v = parts.transpose(1, 2).split(self.split, 1)  # row, head, position, channel
+        parts = self.qkv(norm(x)).unflatten(-1, (sum(self.head_counts), -1))  # row, position, head, channel
+        q, k, v = parts.transpose(1, 2).split(self.head_counts, 1)  # row, head, position, channel
         seen = F.scaled_dot_product_attention(rotate(q, turn), rotate(k, turn), v, mask, enable_gqa=True)
         x = x + self.out(seen.transpose(1, 2).flatten(2))
-        return x + self.down(F.relu(self.up(norm(x))).square())
+        hidden = F.relu(self.up(norm(x))).square()
+        return x + self.down(hidden)
 
 
 class Network(nn.Module):
@@ -49,24 +51,30 @@ class Network(nn.Module):
     @torch.no_grad()
     def grow(self, stand_ins: list[int | None], outputs: int) -> None:
         """Add tokens. Each starts as a copy of its stand-in or else at random, and is unlikely to be written."""
-        table, head = self.embedding.weight.data, self.head.weight.data
+        table = self.embedding.weight.data
         for token in stand_ins:
             row = torch.randn(table.shape[1]) if token is None else table[token]
             table = torch.vstack([table, row])
-        head = torch.vstack([head, head.mean(0).repeat(max(outputs - len(head), 0), 1)])
         self.embedding = nn.Embedding.from_pretrained(table, freeze=False)
-        self.head.weight, self.head.out_features = nn.Parameter(head), len(head)
+        head = self.head.weight.data
+        missing = max(outputs - len(head), 0)
+        head = torch.vstack([head, head.mean(0).repeat(missing, 1)])
+        self.head.weight = nn.Parameter(head)
+        self.head.out_features = len(head)
 
     def turns(self, length: int) -> Tensor:
+        """For each position and each pair of channels, the complex number that turns it by its angle."""
         dtype = self.head.weight.dtype
         speeds = 1000.0 ** -(torch.arange(0, self.channels, 2, dtype=dtype) / self.channels)
-        return torch.exp(1j * torch.outer(torch.arange(length, dtype=dtype), speeds))
+        angles = torch.outer(torch.arange(length, dtype=dtype), speeds)
+        return torch.exp(1j * angles)
 
     def forward(self, tokens: Tensor, example: Tensor) -> Tensor:
         """Next-token logits. A row may hold several examples: each token sees only its own."""
         same_example = example[:, :, None] == example[:, None, :]
         mask = same_example.tril()[:, None]  # and only earlier positions; one mask serves every head
-        x, turn = norm(self.embedding(tokens)), self.turns(tokens.shape[1])
+        x = norm(self.embedding(tokens))
+        turn = self.turns(tokens.shape[1])
         for block in self.blocks:
             x = block(x, turn, mask)
         return self.head(norm(x))

@@ -10,7 +10,9 @@ from torch import Tensor
 
 from .network import Network
 
-EMBEDDING_RATE, HEAD_RATE, BLOCK_RATE = 0.03, 0.004, 0.02
+EMBEDDING_RATE = 0.03
+HEAD_RATE = 0.004
+BLOCK_RATE = 0.02
 DECAY = 0.03  # a slight pull toward 0, which keeps the weights small
 
 
@@ -41,13 +43,14 @@ class Optimiser:
     @torch.no_grad()
     def step(self, factor: float) -> None:
         """Move each weight against its gradient. `factor` scales every learning rate."""
-        for table, rate in zip(self.adam.param_groups, (EMBEDDING_RATE, HEAD_RATE)):
-            table["lr"] = rate * factor
+        embedding, head = self.adam.param_groups
+        embedding["lr"] = EMBEDDING_RATE * factor
+        head["lr"] = HEAD_RATE * factor
         self.adam.step()
         for matrix, momentum in self.momenta.items():
             assert matrix.grad is not None
             momentum.copy_(0.95 * momentum + 0.05 * matrix.grad)  # a running mean of the gradient
-            direction = orthogonalize(0.95 * momentum + 0.05 * matrix.grad)
+            direction = orthogonalize(0.95 * momentum + 0.05 * matrix.grad)  # looking one step ahead (Nesterov)
             rows, columns = matrix.shape
             scale = max(1, rows / columns) ** 0.5  # a tall matrix has more weights to share the step among
             matrix.sub_(BLOCK_RATE * factor * (scale * direction + DECAY * matrix))

@@ -1,7 +1,9 @@
 """Examples from a learner's own functions, and what they imply: the vocabulary, the queries' form and the limits."""
 
+import random
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..errors import InputError, name_of, wrong_shape
@@ -17,20 +19,41 @@ LONGEST = 4096  # tokens in an example
 LARGEST = 20_000  # tokens in a vocabulary
 
 
+def makers_of(sources: Sequence[Source], seed: int) -> list[Maker]:
+    """Each source as a function."""
+    wanted = "The sources must be a list of functions that return a (prompt, reply), or of lists of those."
+    if not isinstance(sources, Sequence) or not sources:
+        raise InputError(wanted)
+    makers: list[Maker] = []
+    for source in sources:
+        if callable(source):
+            makers.append(source)
+        elif not isinstance(source, list):
+            raise InputError(wanted)
+        elif not source:
+            raise InputError("A source is an empty list. If it came from searches or rollouts, none of them won.")
+        else:
+            makers.append(partial(random.Random(seed).choice, source))
+    return makers
+
+
 class Batches:
     """Draws batches from the sources, and keeps the trainer's card true of all that has been drawn."""
 
     def __init__(self, sources: Sequence[Maker], trainer: "Trainer", tokens: int) -> None:
-        self.sources, self.trainer, self.tokens = sources, trainer, tokens
-        self.known = list(trainer.card["queries"])
-        self.ends: dict[int, tuple[str, str]] = {}  # the first and last word that all of a source's queries share
-        self.first: dict[int, tuple[int, int]] = {}  # hashes of the first prompt and reply that each query came with
+        self.sources = sources
+        self.trainer = trainer
+        self.tokens = tokens
+        self.known_forms = list(trainer.card["queries"])
+        self.shared_ends: dict[int, tuple[str, str]] = {}  # the first and last word of all of a source's queries
+        self.first_seen: dict[int, tuple[int, int]] = {}  # hashes of the first prompt and reply of each query
 
     def batch(self) -> list[Group]:
         """An equal share of the tokens from each source, and an equal say in the loss."""
         groups = []
         for number in range(len(self.sources)):
-            examples, room = [], self.tokens / len(self.sources)
+            examples = []
+            room = self.tokens / len(self.sources)
             while room > 0:
                 example, size = self.draw(number)
                 examples.append(example)
@@ -39,38 +62,51 @@ class Batches:
         return groups
 
     def draw(self, number: int) -> tuple[Example, int]:
-        """An example and its size in tokens."""
-        name, tokenizer = f"The source {name_of(self.sources[number])}", self.trainer.tokenizer
-        match self.sources[number]():
-            case (str(prompt), str(reply)) if query := query_of(prompt):
-                read, written = len(tokenizer.split(query)), len(tokenizer.split(reply))
+        """An example from one source, and its size in tokens."""
+        source = self.sources[number]
+        name = f"The source {name_of(source)}"
+        match source():
+            case (str(prompt), str(reply)) if query_of(prompt):
+                query = query_of(prompt)
             case other:
                 raise wrong_shape(name, other, "(prompt, reply): two strings, of which the first is not blank")
-        first_prompt, first_reply = self.first.setdefault(hash((number, query)), (hash(prompt), hash(reply)))
-        if first_prompt != hash(prompt) and first_reply != hash(reply):
+        if self.depends_on_unread_text(number, query, prompt, reply):
             raise InputError(
                 f"{name} gave different replies to prompts that differ only before their last blank line. A pocket "
                 f"model reads only what follows that, here {query[:60]!r}. Take the blank line out."
             )
-        if read + written > LONGEST:
-            raise InputError(f"{name} made an example of {read + written:,} tokens. The limit is {LONGEST:,}.")
+        tokenizer = self.trainer.tokenizer
+        reply_size = len(tokenizer.split(reply))
+        size = len(tokenizer.split(query)) + reply_size
+        if size > LONGEST:
+            raise InputError(f"{name} made an example of {size:,} tokens. The limit is {LONGEST:,}.")
         self.trainer.grow_vocabulary(query, reply)
         if len(tokenizer.vocabulary) > LARGEST:
             raise InputError(f"{name} has taken the vocabulary past {LARGEST:,} tokens. Put spaces between letters.")
         self.note_form(number, query)
         limits = self.trainer.card["limits"]
         self.trainer.card["limits"] = {
-            "query": max(limits["query"], read + written),  # a prompt may end with part of a reply
-            "reply": max(limits["reply"], 2 * written),
+            "query": max(limits["query"], size),  # a prompt may end with part of a reply
+            "reply": max(limits["reply"], 2 * reply_size),
         }
-        return Example(prompt, reply), read + written
+        return Example(prompt, reply), size
+
+    def depends_on_unread_text(self, number: int, query: str, prompt: str, reply: str) -> bool:
+        """Did this source give the same query before, within another prompt and with another reply?"""
+        key = hash((number, query))  # hashes, since a long run draws more text than is worth keeping
+        first_prompt, first_reply = self.first_seen.setdefault(key, (hash(prompt), hash(reply)))
+        return first_prompt != hash(prompt) and first_reply != hash(reply)
 
     def note_form(self, number: int, query: str) -> None:
         """A model refuses a query unless it has the words that began and ended all the queries of some source."""
-        if any(re.match(pattern, query) for pattern in self.known):
+        if any(re.match(pattern, query) for pattern in self.known_forms):
             return
         words = query.split()
-        first, last = self.ends.get(number, (words[0], words[-1]))
-        self.ends[number] = (first if first == words[0] else "", last if last == words[-1] else "")
-        forms = [f"(?={re.escape(first)})(?s:.*){re.escape(last)}" for first, last in self.ends.values()]
-        self.trainer.card["queries"] = self.known + forms
+        first, last = self.shared_ends.get(number, (words[0], words[-1]))
+        if first != words[0]:
+            first = ""
+        if last != words[-1]:
+            last = ""
+        self.shared_ends[number] = (first, last)
+        forms = [f"(?={re.escape(first)})(?s:.*){re.escape(last)}" for first, last in self.shared_ends.values()]
+        self.trainer.card["queries"] = self.known_forms + forms

@@ -15,18 +15,14 @@ from .network import Network
 from .optimiser import Optimiser
 
 
-def schedule(step: int, steps: int) -> float:
-    """The share of the full learning rate: it rises over the first 50 steps, and falls to 0 over the last 70%."""
-    return min((step + 1) / 50, 1, (steps - step) / (0.7 * steps))
-
-
 class Trainer:
     """A network in training, with its tokenizer and its card, which describes it. Without weights, it is a new one."""
 
     def __init__(self, card: dict[str, Any], weights: dict[str, Any] | None = None, outputs: int = 0) -> None:
         self.card = dict(card)
         self.tokenizer = Tokenizer(card["vocabulary"])
-        outputs = len(weights["head.weight"]) if weights else outputs
+        if weights:
+            outputs = len(weights["head.weight"])
         self.network = Network(len(card["vocabulary"]), **card["shape"], outputs=outputs)
         if weights:
             self.network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
@@ -34,7 +30,11 @@ class Trainer:
 
     def losses(self, examples: list[list[Position]]) -> Tensor:
         """For each example, the weighted sum of -log(the probability given to the target): its cross-entropy."""
-        tokens, targets, weights, numbers = columns(pack(examples))
+        rows = pack(examples)
+        tokens = matrix_of("token", rows)
+        targets = matrix_of("target", rows)
+        weights = matrix_of("weight", rows)
+        numbers = matrix_of("example", rows)
         logits = self.network(tokens, numbers)
         losses = F.cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction="none") * weights.flatten()
         owners = numbers.flatten().clamp(min=0)  # padding has no weight, so it does not matter whose it is
@@ -67,9 +67,10 @@ class Trainer:
 
     def checkpoint(self) -> Checkpoint:
         weights = {name: tensor.numpy().copy() for name, tensor in self.network.state_dict().items()}
-        return Checkpoint(self.card | {"vocabulary": list(self.tokenizer.vocabulary)}, weights)
+        card = self.card | {"vocabulary": list(self.tokenizer.vocabulary)}
+        return Checkpoint(card, weights)
 
 
-def columns(rows: list[list[Position]]) -> list[Tensor]:
-    """A matrix for each field of a position."""
-    return [torch.tensor([[position[field] for position in row] for row in rows]) for field in range(4)]
+def matrix_of(field: str, rows: list[list[Position]]) -> Tensor:
+    """One field of every position."""
+    return torch.tensor([[getattr(position, field) for position in row] for row in rows])

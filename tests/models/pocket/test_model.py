@@ -110,3 +110,12 @@ def test_samples_do_not_depend_on_threads_kernel_or_hash_seed(pocket):
     code = f"import totlab; print(totlab.load_model()([{COT!r}], n=200, temperature=1.5))"
     other = python(code, OPENBLAS_CORETYPE="Nehalem", OPENBLAS_NUM_THREADS="3", PYTHONHASHSEED="7")
     assert other.strip() == str(pocket([COT], n=200, temperature=1.5))
+
+
+def test_probability_is_that_of_the_plain_network_and_is_counted():
+    model = load_model("pocket")
+    prompts = [game24.value_prompt(state) for state in [(4, 6), (1, 5, 7), (9, 9)]]
+    assert model.probability(prompts, "sure") == pytest.approx([model.odds(prompt)["sure"] for prompt in prompts])
+    assert (model.usage.prompt_tokens, model.usage.completion_tokens) == (13, 3)
+    with pytest.raises(InputError, match="no single token 'yes'"):
+        model.probability(prompts, "yes")

@@ -4,13 +4,13 @@ import random
 from itertools import chain
 
 import pytest
+from game24_corpus import VOCABULARY, Game24Corpus
 
 from totlab import InputError
 from totlab.models.pocket.tokenizer import Tokenizer
 from totlab.models.prompts import query_of
 from totlab.parsing import parse_vote
 from totlab.tasks import game24
-from totlab.training.corpora.game24 import VOCABULARY, Game24Corpus
 
 PUZZLE = (4, 5, 6, 10)
 

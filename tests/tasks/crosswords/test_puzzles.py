@@ -22,7 +22,7 @@ def test_the_grids_are_distinct_and_no_clue_gives_its_word_away():
     for p in tests + tuning:
         answers = [*p.rows, *map("".join, zip(*p.rows))]
         assert not [word for word, clue in zip(answers, p.clues, strict=True) if word in clue.upper()]
-    trained = read_clues(ROOT / "totlab/training/corpora/dictionary.txt")
+    trained = read_clues(ROOT / "scripts/train/dictionary.txt")
     assert not {clue.lower() for p in tests + tuning for clue in p.clues} & set(map(str.lower, trained.values()))
 
 

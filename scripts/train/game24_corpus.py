@@ -4,19 +4,22 @@ import os
 import random
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import partial
 from pathlib import Path
 
-from ... import paper
-from ...models.pocket.checkpoint import Checkpoint, write_checkpoint
-from ...tasks import game24
-from ...tasks.game24 import held_out_state, prompts
-from ...tasks.game24.rules import State, Step, expression, moves, solvable
-from ..examples import Example, Group
-from ..runs import Run, new_card, train, training
+from totlab import paper
+from totlab.models.pocket.checkpoint import write_checkpoint
+from totlab.tasks import game24
+from totlab.tasks.game24 import held_out_state, prompts
+from totlab.tasks.game24.rules import State, Step, expression, solvable
+from totlab.training import Run, legal_steps, winning_steps
+from totlab.training.examples import Example, Group
+from totlab.training.game24_steps import LARGEST
+from totlab.training.supervised import train, untrained
+from totlab.training.torch_setup import seeded_trainer
 
-NAME, STEPS = "pocket", 8000
-LARGEST = 200
+NAME = "pocket"
+STEPS = 8000
 VOCABULARY = [
     "<end>",
     *map(str, range(LARGEST + 1)),
@@ -36,18 +39,6 @@ def verdict(state: State) -> str:
     return "sure" if solvable(state) else "impossible"
 
 
-@cache
-def legal_steps(state: State) -> list[Step]:
-    """The legal steps that the vocabulary can spell."""
-    return [step for step in moves(state) if isinstance(step.result, int) and 0 <= step.result <= LARGEST]
-
-
-@cache
-def winning_steps(state: State) -> list[Step]:
-    """Those of them from which such steps can reach 24."""
-    return [step for step in legal_steps(state) if step.left == (24,) or winning_steps(step.left)]
-
-
 class Game24Corpus:
     """An endless, seeded supply of examples in every format."""
 
@@ -59,17 +50,18 @@ class Game24Corpus:
         for size in (4, 3, 2, 1):
             for alive in (True, False):
                 self.pools[size, alive] = [state for state in level if solvable(state) == alive]
-            level = [step.left for state in dict.fromkeys(level) for step in legal_steps(state)]
+            distinct = dict.fromkeys(level)
+            level = [step.left for state in distinct for step in legal_steps(state)]
 
     def batch(self) -> Iterator[Group]:
         """One training step's examples, format by format, each format with its weight in the loss."""
-        mix: list[tuple[Callable[[], Example], int, float]] = [
+        mix: list[tuple[Callable[[], Example], int, float]] = [  # a format, its examples, and its weight
             (self.io, 12, 0.4),
             (self.cot, 12, 1.0),
             (self.step, 8, 0.2),
-            (lambda: self.propose(4, 8), 4, 1.0),
-            (lambda: self.propose(3, 6), 8, 1.4),
-            (lambda: self.propose(2, 4), 10, 0.7),
+            (partial(self.propose, size=4, length=8), 4, 1.0),
+            (partial(self.propose, size=3, length=6), 8, 1.4),
+            (partial(self.propose, size=2, length=4), 10, 0.7),
             (self.value, 44, 0.5),
             (self.vote, 10, 0.9),
         ]
@@ -84,7 +76,8 @@ class Game24Corpus:
                 return state
 
     def solution(self) -> tuple[State, list[Step]]:
-        puzzle = state = self.random.choice(self.puzzles)
+        puzzle = self.random.choice(self.puzzles)
+        state = puzzle
         steps = []
         while len(state) > 1:
             steps.append(self.random.choice(winning_steps(state)))
@@ -101,12 +94,15 @@ class Game24Corpus:
         return Example(prompts.cot_prompt(puzzle), reply)
 
     def step(self) -> Example:
-        state = self.state(self.random.choice([4, 4, 3, 3, 2]), self.random.random() < 0.75)
-        return Example(prompts.step_prompt(state), str(self.random.choice(winning_steps(state) or legal_steps(state))))
+        size = self.random.choice([4, 4, 3, 3, 2])
+        state = self.state(size, alive=self.random.random() < 0.75)
+        step = self.random.choice(winning_steps(state) or legal_steps(state))
+        return Example(prompts.step_prompt(state), str(step))
 
     def propose(self, size: int, length: int) -> Example:
         """A shuffled list of legal steps, up to three of them winning."""
-        state = self.state(size, self.random.random() < (0.75 if size == 4 else 0.4))
+        share_alive = 0.75 if size == 4 else 0.4
+        state = self.state(size, alive=self.random.random() < share_alive)
         good = winning_steps(state)
         rest = [step for step in legal_steps(state) if step not in good]
         steps = self.random.sample(good, min(3, len(good)))
@@ -116,7 +112,7 @@ class Game24Corpus:
 
     def value(self) -> Example:
         [size] = self.random.choices([4, 3, 2, 1], [2, 66, 28, 4])
-        state = self.state(size, self.random.random() < 0.4, judged=True)
+        state = self.state(size, alive=self.random.random() < 0.4, judged=True)
         return Example(prompts.value_prompt(state), verdict(state))
 
     def vote(self) -> Example:
@@ -128,8 +124,12 @@ class Game24Corpus:
         [size] = self.random.choices([3, 2, 1], [50, 35, 15])
         count = self.random.randint(2, prompts.MAX_CHOICES)
         best = self.random.randrange(count)
-        states = [self.state(size, i == best or self.random.random() < 0.1, judged=True) for i in range(count)]
-        return Example(prompts.vote_prompt(states), f"The best choice is {best + 1}", tuple(map(verdict, states[:-1])))
+        states = []
+        for place in range(count):
+            alive = place == best or self.random.random() < 0.1
+            states.append(self.state(size, alive, judged=True))
+        asides = tuple(verdict(state) for state in states[:-1])
+        return Example(prompts.vote_prompt(states), f"The best choice is {best + 1}", asides)
 
 
 def training_puzzles() -> list[State]:
@@ -143,10 +143,11 @@ def training_puzzles() -> list[State]:
 def make(path: Path, steps: int, options: Namespace) -> Run:
     """Train `pocket`, and save `pocket-early` an eighth of the way through."""
     puzzles = training_puzzles()
-    path.with_name("training_puzzles.txt").write_text("".join(f"{game24.show(p)}\n" for p in puzzles), "utf-8")
+    listing = "".join(f"{game24.show(puzzle)}\n" for puzzle in puzzles)
+    path.with_name("training_puzzles.txt").write_text(listing, "utf-8")
     corpus = Game24Corpus(puzzles, options.seed)
-    card = new_card(VOCABULARY, QUERIES, 128, 4, options.seed, steps)
-    with training(Checkpoint(card, {}), options.seed) as trainer:
+    start = untrained(VOCABULARY, QUERIES, width=128, layers=4, seed=options.seed, steps=steps)
+    with seeded_trainer(start, options.seed) as trainer:
 
         def batch() -> Iterator[Group]:
             if trainer.card["step"] == steps // 8:

@@ -7,16 +7,18 @@ from collections import Counter
 from pathlib import Path
 from string import ascii_uppercase
 
-from ...errors import InputError
-from ...models.pocket.checkpoint import Checkpoint
-from ...models.pocket.tokenizer import UNKNOWN
-from ...tasks.crosswords.board import BLANK, SIZE
-from ...tasks.crosswords.prompts import guess_prompt
-from ...tasks.crosswords.puzzles import read_clues
-from ..examples import Example, Group
-from ..runs import Run, new_card, train, training
+from totlab import InputError
+from totlab.models.pocket.tokenizer import UNKNOWN
+from totlab.tasks.crosswords.board import BLANK, SIZE
+from totlab.tasks.crosswords.prompts import guess_prompt
+from totlab.tasks.crosswords.puzzles import read_clues
+from totlab.training import Run
+from totlab.training.examples import Example, Group
+from totlab.training.supervised import train, untrained
+from totlab.training.torch_setup import seeded_trainer
 
-NAME, STEPS = "pocket-crosswords", 5000
+NAME = "pocket-crosswords"
+STEPS = 5000
 TOKENS = 5000  # as many as fit a checkpoint of 5 MB
 LONGEST = 12  # words kept of a definition
 OURS = 0.2  # the share of examples that come from our own dictionary, and not from WordNet
@@ -31,15 +33,28 @@ def definitions(wordnet: Path) -> list[tuple[str, str]]:
     """Every five-letter word of WordNet's database, with each of its definitions."""
     entries = []
     for part in ("noun", "verb", "adj", "adv"):
-        if not (file := wordnet / f"data.{part}").is_file():
+        file = wordnet / f"data.{part}"
+        if not file.is_file():
             raise InputError(f"There is no {file}. Install WordNet 3.0, and name its database folder with --wordnet.")
         for line in file.read_text("utf-8").splitlines():
             if not line.startswith(" "):  # the licence is indented
-                head, _, gloss = line.partition(" | ")
-                fields = head.split()
-                words = [word.partition("(")[0] for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
-                clue = re.findall(r"[a-z]+", re.sub(r"\(.*?\)", "", gloss.lower()).partition(";")[0])[:LONGEST]
-                entries += [(w.upper(), " ".join(clue)) for w in words if clue and re.fullmatch("[a-z]{5}", w)]
+                entries += entries_in(line)
+    return entries
+
+
+def entries_in(line: str) -> list[tuple[str, str]]:
+    """A line is like: 00000001 05 n 02 zebra 0 big_cat 0 000 | striped (black and white) horse; "a zebra ran"."""
+    head, _, gloss = line.partition(" | ")
+    without_brackets = re.sub(r"\(.*?\)", "", gloss.lower())
+    definition = without_brackets.partition(";")[0]
+    clue = " ".join(re.findall(r"[a-z]+", definition)[:LONGEST])
+    fields = head.split()
+    count = int(fields[3], 16)
+    entries = []
+    for field in fields[4 : 4 + 2 * count : 2]:  # each word is followed by a number
+        word = field.partition("(")[0]
+        if clue and re.fullmatch("[a-z]{5}", word):
+            entries.append((word.upper(), clue))
     return entries
 
 
@@ -50,27 +65,35 @@ class CrosswordCorpus:
 
     def __init__(self, wordnet: list[tuple[str, str]], seed: int) -> None:
         self.random = random.Random(seed)
-        self.ours, self.wordnet = list(read_clues(Path(__file__).with_name("dictionary.txt")).items()), wordnet
+        dictionary = read_clues(Path(__file__).with_name("dictionary.txt"))
+        self.ours = list(dictionary.items())
+        self.wordnet = wordnet
         letters = ["<end>", *ascii_uppercase]
         ours = [word for _, clue in self.ours for word in words_of(clue)]
-        common = [word for word, _ in Counter(w for _, clue in wordnet for w in words_of(clue)).most_common()]
+        counts = Counter(word for _, clue in wordnet for word in words_of(clue))
+        common = [word for word, _ in counts.most_common()]
         stock = [BLANK, UNKNOWN, "Clue:", "\nPattern:", "\nWord:"]
-        self.vocabulary = list(dict.fromkeys([*letters, *stock, *ours, *common]))[:TOKENS]
+        distinct = dict.fromkeys([*letters, *stock, *ours, *common])
+        self.vocabulary = list(distinct)[:TOKENS]
         self.outputs = len(letters)
 
     def batch(self) -> list[Group]:
         return [Group([self.example() for _ in range(112)], 1.0)]
 
     def entry(self) -> tuple[str, str]:
-        return self.random.choice(self.ours if self.random.random() < OURS else self.wordnet)
+        dictionary = self.ours if self.random.random() < OURS else self.wordnet
+        return self.random.choice(dictionary)
 
     def garble(self, clue: str) -> str:
         """Lose some words, gain some and shuffle. A model that learns whole sentences cannot read a reworded one."""
         words = words_of(clue)
-        spared = max(words, key=len)
-        words = [word for word in words if self.random.random() > 0.25] or [spared]
-        words += [self.random.choice(words_of(self.entry()[1])) for _ in range(self.random.choice([0, 0, 1, 2]))]
-        return " ".join(self.random.sample(words, len(words)))
+        kept = [word for word in words if self.random.random() > 0.25]
+        if not kept:
+            kept = [max(words, key=len)]
+        for _ in range(self.random.choice([0, 0, 1, 2])):
+            _, other_clue = self.entry()
+            kept.append(self.random.choice(words_of(other_clue)))
+        return " ".join(self.random.sample(kept, len(kept)))
 
     def example(self) -> Example:
         """The reply is the clue's word even if the pattern misleads, so that the model can contradict a board."""
@@ -80,12 +103,14 @@ class CrosswordCorpus:
         pattern = [letter if i in shown else BLANK for i, letter in enumerate(word)]
         if self.random.random() < MISLEADING:
             for i in shown[: self.random.randint(1, 2)]:
-                pattern[i] = self.entry()[0][i]
-        return Example(guess_prompt(self.garble(clue), "".join(pattern)), " ".join(word))
+                other_word, _ = self.entry()
+                pattern[i] = other_word[i]
+        prompt = guess_prompt(self.garble(clue), "".join(pattern))
+        return Example(prompt, " ".join(word))
 
 
 def make(path: Path, steps: int, options: Namespace) -> Run:
     corpus = CrosswordCorpus(definitions(options.wordnet), options.seed)
-    card = new_card(corpus.vocabulary, corpus.queries, 128, 3, options.seed, steps)
-    with training(Checkpoint(card, {}), options.seed, corpus.outputs) as trainer:
+    start = untrained(corpus.vocabulary, corpus.queries, width=128, layers=3, seed=options.seed, steps=steps)
+    with seeded_trainer(start, options.seed, corpus.outputs) as trainer:
         return train(trainer, corpus.batch, path, steps)

@@ -6,28 +6,28 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
-from ...experiment import compare
-from ...methods import dfs, propose, unvisited, value
-from ...models import Model, load_model
-from ...tasks import game24
-from ...tree import Node
-from ..from_trees import search_examples
-from ..runs import Run, fine_tune
+from totlab import Model, Node, compare, load_model
+from totlab.methods import dfs, propose, unvisited, value
+from totlab.tasks import game24
+from totlab.training import Run, fine_tune, search_examples
 
-NAME, STEPS = "pocket-stream", 4000
+NAME = "pocket-stream"
+STEPS = 4000
 TOKENS = 2000  # read in each step
 LONGEST = 40  # steps in a search
 
 
 def search(model: Model, root: Node, seed: int) -> Node | None:
-    generate, evaluate = partial(propose, model, n=1, seed=seed), partial(value, model, seed=seed)
+    generate = partial(propose, model, n=1, seed=seed)
+    evaluate = partial(value, model, seed=seed)
     return dfs(root, unvisited(generate), evaluate, game24.DEPTH, budget=LONGEST)
 
 
 def searches(puzzles: list[game24.State], seed: int) -> list[tuple[str, str]]:
     """One search of each puzzle, kept if the checker passes its answer."""
-    [result] = compare({"dfs": partial(search, seed=seed)}, load_model("pocket"), puzzles, at_once=1000).values()
-    return [(prompt, f"{reply} = 24") for prompt, reply in search_examples(trial.best for trial in result.trials)]
+    results = compare({"dfs": partial(search, seed=seed)}, load_model("pocket"), puzzles, at_once=1000)
+    examples = search_examples(trial.best for trial in results["dfs"].trials)
+    return [(prompt, f"{reply} = 24") for prompt, reply in examples]
 
 
 def make(path: Path, steps: int, options: Namespace) -> Run:
@@ -36,7 +36,8 @@ def make(path: Path, steps: int, options: Namespace) -> Run:
     puzzles = list(filter(game24.solvable, game24.training_puzzles()))  # this only saves searches that must fail
     puzzles = rng.sample(puzzles, min(len(puzzles), steps))
     replies = defaultdict(list)
-    for _ in range(1 + steps // 270):
+    rounds = 1 + steps // 270  # 15 for the shipped model, and fewer for a short run
+    for _ in range(rounds):
         for prompt, reply in searches(puzzles, rng.randrange(10**6)):
             replies[prompt].append(reply)
     prompts = list(replies)

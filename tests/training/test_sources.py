@@ -1,0 +1,44 @@
+import pytest
+from helpers import needs_torch
+
+from totlab import InputError, load_model, training
+from totlab.tasks import game24
+
+PROMPT = game24.value_prompt((1, 1))
+
+
+@needs_torch
+def test_what_the_model_could_not_read_is_refused_but_an_instruction_is_not(tmp_path):
+    path = tmp_path / "x.safetensors"
+    with pytest.raises(InputError, match="reads only what follows that, here 'Gives:'"):
+        training.train_new([[("Mirror: a b\n\nGives:", "b a"), ("Mirror: b a\n\nGives:", "a b")]], path, 1)
+    assert not path.exists()
+    any_letter = [("Be brief.\n\nA letter:", "a"), ("Be brief.\n\nA letter:", "b")]
+    reworded = [("Be brief.\n\nOne:", "1"), ("Be quick.\n\nOne:", "1")]
+    assert training.train_new([any_letter, reworded], path, 1, tokens=100).path == path
+
+
+@needs_torch
+@pytest.mark.parametrize(
+    "example, cause",
+    [
+        (None, "source returned None"),
+        ((PROMPT, 1), "should return"),
+        ((" \n", "sure"), "not blank"),
+        ((PROMPT, "1 " * 5000), "The limit is 4,096"),
+    ],
+)
+def test_a_bad_example_is_refused_with_the_cause(tmp_path, example, cause):
+    def source():
+        return example
+
+    with pytest.raises(InputError, match=cause):
+        training.fine_tune([source], tmp_path / "x.safetensors", 1)
+
+
+@needs_torch
+def test_queries_and_replies_may_be_long(tmp_path):
+    prompt, reply = "Say " + "it " * 600 + "now", " ".join(f"w{i}" for i in range(600))
+    run = training.train_new([lambda: (prompt, reply)], tmp_path / "x.safetensors", 60, width=32, layers=1, tokens=1)
+    model = load_model(run.path)
+    assert model([prompt], temperature=0, max_tokens=1000) == [[reply]] and not model.usage.flaws

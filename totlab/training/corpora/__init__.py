@@ -1,1 +1,0 @@
-"""What each shipped model was trained on. Each module has STEPS, NAME and `make(path, steps, options)`."""
