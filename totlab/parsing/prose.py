@@ -1,6 +1,7 @@
 """A reply's words without their markup, and what all the readers of those words share."""
 
 import re
+from functools import lru_cache
 
 from ..thinking import visible
 from .latex import SIMPLE_FRACTION, rewrite, without_latex
@@ -20,6 +21,7 @@ NOT = r"(?:n't|\b(?:not|cannot|never|hardly|neither|nor|none|nothing|doubt|far f
 DENIAL = rf"{NOT} (?:(?!(?:but|so|and|because|thus|hence|therefore)\b)[\w']{{1,20}} ){{0,8}}\"?"
 
 
+@lru_cache(maxsize=1000)  # the same verdicts come again and again
 def as_prose(reply: str) -> str:
     """A reply without its thinking, markdown and LaTeX, and with one kind of each punctuation mark."""
     text = without_latex(visible(reply))
