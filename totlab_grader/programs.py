@@ -16,6 +16,7 @@ class Statement(NamedTuple):
     source: str
     binds: frozenset[str] = frozenset()
     kind: str = "other"  # or "import", "definition" or "constant"
+    mentions: frozenset[str] = frozenset()
 
 
 class Program(NamedTuple):
@@ -35,7 +36,7 @@ def statement(node: ast.stmt) -> Statement:
     binds = frozenset(name.id for name in names if isinstance(name.ctx, ast.Store))
     has_call = any(isinstance(part, ast.Call) for part in ast.walk(node))
     is_constant = isinstance(node, ast.Assign | ast.AnnAssign) and not has_call
-    return Statement(source, binds, "constant" if is_constant else "other")
+    return Statement(source, binds, "constant" if is_constant else "other", frozenset(name.id for name in names))
 
 
 @cache
@@ -63,6 +64,18 @@ def bound_by(lines: list[Statement], *kinds: str) -> set[str]:
     return {name for line in lines if not kinds or line.kind in kinds for name in line.binds}
 
 
+def definitions_in(demonstration: list[Statement]) -> list[Statement]:
+    """A demonstration is slow, so only its definitions run, and the constants that need nothing else of it."""
+    kept = []
+    unbound: set[str] = set()
+    for line in demonstration:
+        if line.kind == "other" or line.mentions & unbound:
+            unbound |= line.binds
+        else:
+            kept.append(line)
+    return kept
+
+
 def steps_of(exercises: ExerciseSet, cells: tuple[Cell, ...]) -> list[Statement | Cell]:
     """Each test runs in its place, safe from later work, and again at the end, safe from cells out of order."""
     tests = exercises.of("test")
@@ -71,8 +84,8 @@ def steps_of(exercises: ExerciseSet, cells: tuple[Cell, ...]) -> list[Statement 
     steps: list[Statement | Cell] = []
     for cell in sorted(cells, key=lambda cell: not cell.ends_blank):  # a leftover blank must hide no answer
         lines = [] if cell.source in unchanged else statements(cell)
-        skipped_kind = "other" if cell.id.startswith("try_") else None  # a demonstration runs only its definitions
-        steps += [line for line in lines if line not in test_with_line and line.kind != skipped_kind]
+        to_run = definitions_in(lines) if cell.id.startswith("try_") else lines
+        steps += [line for line in to_run if line not in test_with_line]
         steps += [test for test in tests if test.id == cell.id or test in map(test_with_line.get, lines)]
     return steps + [test._replace(role="last try") for test in tests]
 

@@ -4,7 +4,7 @@ import pytest
 from sample_class import course_set, notebook
 
 from totlab_grader.exercises import Cell, read_cells
-from totlab_grader.programs import program
+from totlab_grader.programs import definitions_in, program, statements
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,9 @@ def test_a_changed_demonstration_is_run_only_for_its_definitions():
     changed = notebook("01", try_reheat="choose = comb\nresults = compare({}, model, puzzles)")
     sources = [step.source for step in program(course_set("01"), tuple(read_cells(changed, "copy"))).runs[-1]]
     assert "choose = comb" in sources and not any("compare" in source for source in sources)
+
+
+def test_a_demonstration_from_an_older_sheet_runs_nothing_that_needs_its_slow_lines():
+    source = "choose = comb\nscores = measure()\nhalfway = scores[1:]\npairs = [halfway]\ndef f(): scores"
+    kept = definitions_in(statements(Cell(id="try_old", role="", source=source, is_code=True)))
+    assert [line.source for line in kept] == ["choose = comb", "def f():\n    scores"]
