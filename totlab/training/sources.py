@@ -59,6 +59,10 @@ class Batches:
                 examples.append(example)
                 room -= size
             groups.append(Group(examples, 1 / len(self.sources)))
+        is_new = self.trainer.card["step"] == 0
+        limit = is_new and self.trainer.tokenizer.limit_on_numbers()
+        if limit:
+            print(f"The model will read any number only if an example holds one above 10. So far none does. {limit}")
         return groups
 
     def draw(self, number: int) -> tuple[Example, int]:

@@ -76,3 +76,23 @@ def test_decoding_gives_back_any_text_that_was_learned(pocket):
         for text in ["Q: a, b", *texts]:
             assert reloaded.encode(text) == tokenizer.encode(text) and reloaded.decode(reloaded.encode(text)) == text
     assert tokenizer.split("Q: a, b") == ["Q", "##:", "a", "##,", "b"]
+
+
+def test_one_number_above_ten_makes_every_number_readable():
+    learner = Tokenizer(["<end>"])
+    learner.learn("x 10 (-)")
+    assert learner.split("10 259") == ["10", "259"]
+    learner.learn("11")
+    tokenizer, rng = Tokenizer(learner.vocabulary), random.Random(0)
+    assert tokenizer.split("10 259 -12") == ["10", "2", "##5", "##9", "-", "##1", "##2"]
+    for _ in range(300):
+        first, second = (rng.randrange(10 ** rng.randint(1, 30)) for _ in range(2))
+        text = f"x {first} (-{second}) 0{first}"
+        assert tokenizer.decode(tokenizer.encode(text)) == text
+
+
+def test_a_vocabulary_without_the_digits_refuses_a_number_and_does_not_misread_it():
+    with pytest.raises(InputError, match="no token for '259'. Its numbers go from 0 to 200"):
+        Tokenizer(VOCABULARY).encode("259")
+    with pytest.raises(InputError, match="no token for '259'. It reads only 3 of the numbers from 2 to 944"):
+        Tokenizer(["<end>", "2", "5", "944"]).encode("259")

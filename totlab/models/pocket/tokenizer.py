@@ -3,6 +3,9 @@
 A token is a word, a whole number, a single sign or a fixed phrase. The usual space between two tokens is not a token:
 decoding puts it back. A token that has no space before it, where one is usual, is marked as in "##,". Any other
 space, and a line break, is a token of its own. So "Q: a, b" is the five tokens Q ##: a ##, b.
+
+No vocabulary can hold every number. So one that meets a new number above 10 learns the digits, and from then on spells
+any number that it lacks: "259" is 2 ##5 ##9.
 """
 
 import re
@@ -16,6 +19,7 @@ END = 0  # the first token of every vocabulary ends a reply
 UNKNOWN = "<unknown>"  # stands for any other word, in a vocabulary that has it
 JOINED = "##"
 WORD = r"[^\W_]+"
+DIGITS = [*"0123456789", *(JOINED + digit for digit in "0123456789")]
 
 
 def usual_gap(before: str, after: str) -> str:
@@ -28,6 +32,15 @@ def usual_gap(before: str, after: str) -> str:
 def written(piece: str, after: str) -> str:
     """What a piece adds to a text."""
     return piece.removeprefix(JOINED) if piece.startswith(JOINED) else usual_gap(after, piece) + piece
+
+
+def spelled(number: str) -> list[str]:
+    """A number's digits as pieces. The first is joined to what comes before only if the number was."""
+    digits = number.removeprefix(JOINED)
+    pieces = [JOINED + digit for digit in digits]
+    if not number.startswith(JOINED):
+        pieces[0] = digits[0]
+    return pieces
 
 
 @lru_cache(maxsize=4096)  # in training, each text is read several times
@@ -51,13 +64,31 @@ class Tokenizer:
         phrases = [piece for piece in vocabulary[1:] if not piece.isalnum() and not piece.startswith(JOINED)]
         choices = [*map(re.escape, sorted(phrases, key=len, reverse=True)), WORD, "."]
         self.pattern = f"( ?)({'|'.join(choices)})"
+        self.spells_numbers = all(digit in self.ids for digit in DIGITS)
 
     def split(self, text: str) -> list[str]:
-        return list(pieces_of(text, self.pattern))
+        whole = pieces_of(text, self.pattern)
+        if not self.spells_numbers:
+            return list(whole)
+        pieces = []
+        for piece in whole:
+            pieces += spelled(piece) if self.lacks_number(piece) else [piece]
+        return pieces
+
+    def lacks_number(self, piece: str) -> bool:
+        """Is this a number of several digits that has no token?"""
+        bare = piece.removeprefix(JOINED)
+        if piece in self.ids or bare in self.ids:
+            return False
+        return bool(re.fullmatch("[0-9]{2,}", bare))
 
     def learn(self, text: str) -> list[int | None]:
         """Add a text's new pieces to the vocabulary. For each, return the token that stood for it until now."""
-        new = [piece for piece in dict.fromkeys(self.split(text)) if piece not in self.ids]
+        pieces = self.split(text)
+        if any(self.lacks_number(piece) and piece.removeprefix(JOINED) != "10" for piece in pieces):
+            self.spells_numbers = True
+            pieces = DIGITS + self.split(text)
+        new = [piece for piece in dict.fromkeys(pieces) if piece not in self.ids]
         stand_ins = [self.nearest(piece) for piece in new]
         for piece in new:
             self.ids[piece] = len(self.vocabulary)
@@ -80,11 +111,19 @@ class Tokenizer:
             if token is not None:
                 tokens.append(token)
             elif not piece.isspace():
-                numbers = [int(known) for known in self.vocabulary if known.isdecimal()]
-                hint = f" Its numbers go from {min(numbers)} to {max(numbers)}." if numbers else ""
                 word = next(word for word in text.split() if piece.removeprefix(JOINED) in word)
-                raise InputError(f"The pocket model has no token for {word[:30]!r}.{hint}")
+                raise InputError(f"The pocket model has no token for {word[:30]!r}. {self.limit_on_numbers()}".strip())
         return tokens
+
+    def limit_on_numbers(self) -> str:
+        """A sentence on which numbers can be read, or "" if that is all of them or none."""
+        numbers = {int(piece) for piece in self.vocabulary if piece.isdecimal()}
+        if self.spells_numbers or not numbers:
+            return ""
+        span = f"from {min(numbers)} to {max(numbers)}"
+        if len(numbers) <= max(numbers) - min(numbers):
+            return f"It reads only {len(numbers)} of the numbers {span}."
+        return f"Its numbers go {span}."
 
     def encode_query(self, prompt: str) -> list[int]:
         """A prompt may stop part-way through a reply, so a final line break is kept if it ends a token."""
