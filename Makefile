@@ -14,8 +14,8 @@ PYTEST = TOTLAB_GRADER="$$PWD/.venv-nbgrader/bin" OMP_NUM_THREADS=1 OPENBLAS_NUM
 lab: .venv/has-course  ## copy the course to totlab-course/ or update it there, and open lesson 00
 	$(BIN)/totlab lab $(ARGS)
 
-pretrained: .venv/has-pretrained  ## add PyTorch and transformers, and download the model of lessons 15 and 16 (0.7 GB)
-	$(BIN)/python -c "from totlab.models import pretrained; print(pretrained.load('hf:' + pretrained.GRANITE), 'is ready.')"
+pretrained: .venv/has-pretrained  ## add PyTorch, transformers and ONNX Runtime, and download the lessons' pretrained model (0.7 GB)
+	$(BIN)/python -c "from totlab.models import pretrained; print(pretrained.load('hf-int8:' + pretrained.GRANITE), 'is ready.')"
 
 test: .venv/has-test $(GRADER)  ## run the quick tests, and check every lesson against its saved outputs
 	$(PYTEST) $(ARGS)
