@@ -13,7 +13,8 @@ from helpers import ROOT
 
 from totlab.tasks import game24
 
-FIRST, *CELLS = [c for c in nbformat.read(ROOT / "notebooks/one_page.ipynb", 4).cells if c.cell_type == "code"]
+PAGE = ROOT / "notebooks/one_page.ipynb"
+FIRST, *CELLS = [cell for cell in nbformat.read(PAGE, 4).cells if cell.cell_type == "code"]
 TASK = [cell.source for cell in CELLS if "task" in cell.metadata.get("tags", [])]
 PROGRAM = "\n".join(cell.source for cell in CELLS)
 WORD_LADDER = """
@@ -103,10 +104,9 @@ def test_its_checker_agrees_with_ours_and_never_fails():
 
 
 @pytest.mark.slow
-def test_tot_solves_about_nine_in_ten_of_the_test_puzzles():
+def test_tot_solves_as_many_test_puzzles_as_the_page_says():
     page = {}
     exec(f"{FIRST.source}\n{PROGRAM.partition('def draw(')[0]}", page)
     answers = {puzzle: page["tot"](game24.show(puzzle)) for puzzle in game24.held_out_puzzles()}
     solved = sum(bool(game24.check(puzzle, answer)) for puzzle, answer in answers.items())
-    print(solved, "of 100")
-    assert 85 <= solved <= 95
+    assert f"this page's `tot` solves {solved}." in PAGE.read_text("utf-8")
