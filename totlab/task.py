@@ -1,6 +1,6 @@
 """What a problem must supply to be searched. `totlab.tasks.game24` is a whole example."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -38,7 +38,7 @@ class Task(Protocol):
         """What the path to a node puts forward as the answer, or "" if nothing."""
 
     def solved(self, node: Node) -> bool | Check:
-        """Whether that answer is right. It is asked after a method has ended, and by best_of_k."""
+        """Whether that answer is right. This is the grade, which is given after a method has ended."""
 
     # Each of these is needed only by the methods named.
 
@@ -80,6 +80,12 @@ class Task(Protocol):
     POCKET: str  # the pocket model on which `estimate` rehearses; "pocket" if there is none
     THOUGHTS_ARE_LINES: bool  # a path reads as one text, so its picture goes down the page
     STATE_IN_THOUGHT: bool  # a thought shows the state after it, so `write_out` need not add `show(state)`
+
+    def passes(self, node: Node) -> bool | Check:
+        """The check that a search may use. If there is one, `solved` is hidden from searches."""
+
+    def thoughts(self, reply: str) -> list[str]:
+        """The thoughts in a reply, such as [reply] for a whole program. Without this, each line is one."""
 
     def show(self, state: Any) -> str:
         """The root's label in a picture."""
@@ -130,6 +136,11 @@ def asking(who: str, *names: str, task: object = None) -> Iterator[None]:
         member = vars(Task).get(error.name or "")
         meaning = member.__doc__ if member else "See totlab.Task."
         raise InputError(f"The task {name_of(error.obj)} has no {error.name}, which {who} needs. {meaning}") from None
+
+
+def visible_check(task: Any) -> Callable[[Node], bool | Check]:
+    """What a search may ask about an answer."""
+    return task.passes if hasattr(task, "passes") else task.solved
 
 
 def root_of(task: Any, puzzle: Any) -> Node:

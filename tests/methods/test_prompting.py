@@ -6,7 +6,7 @@ from toys import TASK, start
 
 from totlab import attempt
 from totlab.methods import best_of_k, cot, cot_sc, io, rollout, stream
-from totlab.tasks import game24
+from totlab.tasks import game24, gsm8k
 
 WIN = "10 - 4 = 6 (left: 5 6 6)\n5 * 6 = 30 (left: 6 30)\n30 - 6 = 24 (left: 24)"
 
@@ -64,3 +64,9 @@ def test_runs_of_best_of_k_with_different_seeds_share_no_chain():
 @pytest.mark.parametrize("reply, state", [("1", 5), ("2", 12), ("hm", 0)])
 def test_a_rollout_ends_at_the_goal_or_the_depth_or_an_unreadable_step(reply, state):
     assert rollout(Scripted(lambda *_: reply), TASK.start(0), done=TASK.solved).state == state
+
+
+def test_best_of_k_does_not_read_an_answer_key():
+    root = gsm8k.start(gsm8k.Problem("What is 6 * 7?", key="42"))
+    replies = iter(["I do not know.", "The answer is 41.", "The answer is 42."])
+    assert gsm8k.answer(best_of_k(Scripted(lambda *_: next(replies)), root)) == "41"

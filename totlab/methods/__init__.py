@@ -9,7 +9,7 @@ from .evaluators import guess, nearness, oracle, poll, probability, value, vote
 from .generators import draft, legal_moves, merged, propose, sample, sprout, unvisited
 from .one_reply import stream, unfold, write_out
 from .prompting import best_of_k, chain, cot, cot_sc, io, rollout
-from .search import Done, Search, best_first, bfs, dfs, mcts
+from .search import Done, Search, at_any_depth, best_first, best_node, bfs, dfs, mcts
 from .tree_of_thoughts import EVALUATORS, GENERATORS, no_model, parts_named, tot
 
 __all__ = [
@@ -17,7 +17,7 @@ __all__ = [
     "io", "chain", "cot", "cot_sc", "best_of_k", "rollout",
     "sprout", "sample", "propose", "draft", "legal_moves", "merged", "unvisited",
     "value", "poll", "vote", "probability", "nearness", "guess", "oracle", "all_pass",
-    "bfs", "dfs", "best_first", "mcts",
+    "bfs", "dfs", "best_first", "mcts", "best_node", "at_any_depth",
     "tot", "no_model", "parts_named", "GENERATORS", "EVALUATORS",
     "write_out", "unfold", "stream",
 ]  # fmt: skip

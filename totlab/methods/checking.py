@@ -5,7 +5,7 @@ from functools import partial
 from math import inf, isnan
 from typing import Any
 
-from ..errors import is_list_of, name_of, wrong_shape
+from ..errors import InputError, is_list_of, name_of, wrong_shape
 from ..tree import Node
 
 Generate = Callable[[list[Node]], list[Node]]  # the new children of all the nodes
@@ -15,6 +15,12 @@ Evaluate = Callable[[list[Node]], list[float]]  # a value from 0 to 1 for each n
 def checked(generate: Generate, evaluate: Evaluate) -> tuple[Generate, Evaluate]:
     """The same generator and evaluator, which now name themselves if they return the wrong thing."""
     return partial(children_of, generate), partial(values_of, evaluate)
+
+
+def refuse_grade(task: Any, done: object) -> None:
+    """A task that has a visible check keeps its grade from every search."""
+    if hasattr(task, "passes") and done == getattr(task, "solved", None):
+        raise InputError(f"The task {name_of(task)} hides `solved` from searches. Give done its `passes` instead.")
 
 
 def record_expansions(nodes: Iterable[Node]) -> None:

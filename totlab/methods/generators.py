@@ -12,12 +12,17 @@ from ..tree import Node
 from .checking import Generate, children_of, record_expansions
 
 
+def thoughts_in(reply: str, task: Any) -> list[str]:
+    """Each line of a reply is a thought, unless the task splits it in another way."""
+    return task.thoughts(reply) if hasattr(task, "thoughts") else lines(reply)
+
+
 def sprout(nodes: list[Node], prompts: list[str], replies: list[list[str]], most: int) -> list[Node]:
-    """Grow a child for each line of each node's replies, and return the first `most` steps of each reply."""
+    """Grow a child for each thought in each node's replies, and return the first `most` steps of each reply."""
     children = []
     for node, prompt, samples in zip(nodes, prompts, replies):
         for reply in samples:
-            grown = [node.grow(line, prompt, reply) for line in lines(reply)]
+            grown = [node.grow(thought, prompt, reply) for thought in thoughts_in(reply, node.task)]
             steps = [child for child in grown if child.is_step][:most]
             for child in grown:
                 if child not in steps:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from ..errors import require_count
 from ..models import Model
-from ..parsing import lines
-from ..task import asking
+from ..task import asking, visible_check
 from ..tree import Node
-from .generators import sample
+from .checking import refuse_grade
+from .generators import sample, thoughts_in
 from .search import Done, never
 
 
@@ -21,10 +21,10 @@ def io(model: Model, root: Node, seed: int = 0, temperature: float = 0.7) -> Nod
 
 
 def chain(root: Node, prompt: str, reply: str) -> Node:
-    """Hang each line of a reply under the one before, and return the last."""
+    """Hang each thought of a reply under the one before, and return the last."""
     node = root
-    for line in lines(reply):
-        node = node.grow(line, prompt, reply)
+    for thought in thoughts_in(reply, root.task):
+        node = node.grow(thought, prompt, reply)
     return node
 
 
@@ -52,11 +52,12 @@ def cot_sc(model: Model, root: Node, k: int = 20, seed: int = 0, temperature: fl
 def best_of_k(
     model: Model, root: Node, k: int = 30, seed: int = 0, method: Callable[..., Node | None] = cot
 ) -> Node | None:
-    """Try up to k times, and stop at the first answer that the task's exact checker passes."""
+    """Try up to k times, and stop at the first answer that the task's visible check passes."""
     require_count("k", k)
+    passes = visible_check(root.task)
     for i in range(k):
         end = method(model, root, seed=1000 * seed + i)
-        if end and root.task.solved(end):
+        if end and passes(end):
             break
     return end
 
@@ -64,6 +65,7 @@ def best_of_k(
 @asking("rollout", "DEPTH")
 def rollout(model: Model, node: Node, seed: int = 0, done: Done = never) -> Node:
     """Play on from a node to the end, taking one sampled step each time."""
+    refuse_grade(node.task, done)
     while node.depth < node.task.DEPTH and not done(node):
         children = sample(model, [node], n=1, seed=seed)
         if not children:

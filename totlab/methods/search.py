@@ -1,13 +1,14 @@
 """The four searches. Each is called as `search(root, generate, evaluate, depth, **knobs)`, and returns one node."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from math import log, sqrt
 from statistics import mean
+from typing import Any
 
 from ..errors import require_count
 from ..tree import Node
-from .checking import Evaluate, Generate, checked
+from .checking import Evaluate, Generate, checked, refuse_grade
 
 Search = Callable[..., Node | None]
 Done = Callable[[Node], bool]  # has this node reached the goal, perhaps before the full depth?
@@ -23,6 +24,7 @@ def bfs(
 ) -> Node | None:
     """Grow the tree a level at a time, keeping the best `breadth` states of each level."""
     require_count("breadth", breadth)
+    refuse_grade(root.task, done)
     generate, evaluate = checked(generate, evaluate)
     frontier = [root]
     for _ in range(depth):
@@ -47,6 +49,7 @@ def dfs(
 ) -> Node | None:
     """Follow the first thought whose value is `threshold` or more, and go back when there is none."""
     require_count("budget", budget)
+    refuse_grade(root.task, done)
     generate, evaluate = checked(generate, evaluate)
     visited: list[Node] = []
     stack = generate([root])[::-1]  # reversed, so that the first child comes off first
@@ -66,6 +69,7 @@ def best_first(
 ) -> Node | None:
     """Always grow the best node so far, and the deeper of two equals. Stop at a finished node of value 1."""
     require_count("budget", budget)
+    refuse_grade(root.task, done)
     generate, evaluate = checked(generate, evaluate)
     pool = [root]
     values = {root: 1.0}
@@ -97,6 +101,7 @@ def mcts(
 ) -> Node | None:
     """Walk down by the UCT score, grow one node, and tell its ancestors how that went."""
     require_count("budget", budget)
+    refuse_grade(root.task, done)
     generate, evaluate = checked(generate, evaluate)
     children: dict[Node, list[Node]] = {}
     rewards = {root: [1.0]}  # a node's own value, and then the result of each walk through it
@@ -116,3 +121,22 @@ def mcts(
             rewards[step].append(result)
     finished = [node for node in rewards if node.depth == depth]
     return max(finished, key=lambda node: rewards[node][0], default=None)
+
+
+def best_node(root: Node) -> Node:
+    """The node with the highest value at any depth, and of equals the shallowest. If none has a value, the root."""
+    values = {node: node.value for node in root.walk() if node.value is not None}
+    return max(values, key=lambda node: values[node], default=root)
+
+
+def at_any_depth(search: Search) -> Search:
+    """The same search, for a tree in which every node is a whole answer. Unless it is done, it returns the best."""
+
+    @wraps(search)
+    def search_for_best(root: Node, *arguments: Any, done: Done = never, **knobs: Any) -> Node:
+        if done is not never:
+            knobs["done"] = done
+        end = search(root, *arguments, **knobs)
+        return end if end and done(end) else best_node(root)
+
+    return search_for_best

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .base import Model
+from .budget import Budget
 from .loading import connect, load_model
 from .prompts import begun
 from .recording import RecordedModel, save_recording
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from .serving import serve
 
 __all__ = [
-    "PRICES", "PRICES_DATE", "ChatModel", "Model", "PocketModel", "Price", "RecordedModel", "Usage",
+    "PRICES", "PRICES_DATE", "Budget", "ChatModel", "Model", "PocketModel", "Price", "RecordedModel", "Usage",
     "begun", "connect", "load_model", "save_recording", "serve",
 ]  # fmt: skip
 

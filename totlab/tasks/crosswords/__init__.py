@@ -8,7 +8,7 @@ from sys import modules
 from ...errors import InputError
 from ...tree import Node
 from .bench import METHODS, ON_REQUEST, OPTIONS, POCKETS, prepare, report
-from .board import SLOTS, Board, advance, alive, answer, fault, full, marks, show, solved
+from .board import SLOTS, Board, advance, alive, answer, fault, full, marks, passes, show, solved
 from .picture import picture_grid
 from .prompts import POCKET, guess_prompt, read_word
 from .puzzles import Puzzle, held_out_puzzles, hide_words, read_puzzles, tuning_puzzles
@@ -16,7 +16,7 @@ from .solving import ask, breadth_one, cot, crossings, doubts, fill, io, no_prun
 
 __all__ = [
     "DEPTH", "POCKET", "SLOTS", "Board", "Puzzle",
-    "start", "advance", "answer", "full", "fault", "alive", "marks", "solved", "show", "picture_grid",
+    "start", "advance", "answer", "full", "fault", "alive", "marks", "passes", "solved", "show", "picture_grid",
     "guess_prompt", "read_word", "ask", "io", "cot", "fill", "doubts", "crossings", "tot", "breadth_one", "overwrite",
     "no_pruning", "read_puzzles", "held_out_puzzles", "tuning_puzzles", "hide_words",
     "METHODS", "ON_REQUEST", "OPTIONS", "POCKETS", "prepare", "report",

@@ -75,6 +75,11 @@ def marks(node: Node) -> dict[str, float]:
     return {"letters": sum(right) / len(right), "words": sum(words) / len(words)}
 
 
+def passes(node: Node) -> bool:
+    """All that a search may know, without the answer key: the grid is full."""
+    return full(node)
+
+
 def solved(node: Node) -> Check:
     words = marks(node)["words"]
     return Check(words == 1, f"{round(words * len(SLOTS))} of {len(SLOTS)} words are right")

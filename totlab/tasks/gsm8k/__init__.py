@@ -44,6 +44,11 @@ def answer(node: Node) -> str:
     return read_answer(reply, node.state.question)
 
 
+def passes(node: Node) -> bool:
+    """All that a search may know, without the answer key: there is an answer."""
+    return bool(answer(node))
+
+
 def solved(node: Node) -> Check:
     key = node.state.key
     if not key:
