@@ -19,6 +19,8 @@ from totlab.viz.tree.page import page_of_output
 ROOT = Path(__file__).resolve().parents[2]
 LEFT_OUT = re.compile(r"<!-- not on the site -->.*?<!-- end -->", re.DOTALL)
 SOURCE_LINK = re.compile(r"\]\((?:\.\./)?((?:totlab|scripts)/[\w/]+\.py)\)")
+FOLDER_LINK = re.compile(r"\]\((?:\.\./)?(totlab/[\w/]*\w)\)")
+UNLISTED = "---\norphan: true\n---\n"  # begins a page that is not in the side bar
 WIDGET = '<p class="note-on-widget">In JupyterLab, this is a widget with controls. Here you see how it starts.</p>'
 
 
@@ -30,22 +32,28 @@ def gather(pages: Path, built: Path, repository: str) -> None:
     for part in ("notebooks", "exercises"):
         for path in sorted(ROOT.glob(f"{part}/*.ipynb")):
             write(pages / part / path.name, nbformat.writes(for_reading(path, built, repository)))
-    write(pages / "CHANGELOG.md", (ROOT / "CHANGELOG.md").read_text("utf-8"))
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    write(pages / "CHANGELOG.md", changelog.replace("](README.md", "](index.md"))
     readme = (ROOT / "README.md").read_text("utf-8")
     side_bar = {"Lessons": "notebooks/*", "Practice": "exercises", "Docs": "docs/*\nCHANGELOG", "Code": "code"}
     write(pages / "index.md", readme + "".join(contents(pattern, caption) for caption, pattern in side_bar.items()))
 
     # A link to a file or a folder that is not there goes to the page of that name.
     text = "".join(page.read_text("utf-8") for page in pages.rglob("*") if page.suffix in (".md", ".ipynb"))
-    for name in set(SOURCE_LINK.findall(text)):
+    sources = set(SOURCE_LINK.findall(text))
+    for folder in set(FOLDER_LINK.findall(text)):
+        files = [f"{folder}/{path.name}" for path in sorted(ROOT.glob(f"{folder}/[!_]*.py"))]
+        links = "".join(f"- [`{name}`](/{name}.md)\n" for name in files)
+        write(pages / f"{folder}.md", f"{UNLISTED}# `{folder}/`\n\n{links}")
+        sources.update(files)
+    for name in sources:
         write(pages / f"{name}.md", f"# `{name}`\n\n````python\n{(ROOT / name).read_text('utf-8')}````\n")
     write(pages / "code.md", "# Source files\n" + contents("**.py", hidden=False))
     write(pages / "exercises.md", "# Exercises\n" + contents("exercises/*", hidden=False))
-    unlisted = "---\norphan: true\n---\n"
     write(
-        pages / "solutions.md", f"{unlisted}# Solutions\n\nThey are left out of this site. A clone has `solutions/`.\n"
+        pages / "solutions.md", f"{UNLISTED}# Solutions\n\nThey are left out of this site. A clone has `solutions/`.\n"
     )
-    write(pages / "LICENSE.md", f"{unlisted}# Licence\n\n{(ROOT / 'LICENSE').read_text('utf-8')}")
+    write(pages / "LICENSE.md", f"{UNLISTED}# Licence\n\n{(ROOT / 'LICENSE').read_text('utf-8')}")
 
 
 def for_reading(path: Path, built: Path, repository: str) -> NotebookNode:
