@@ -76,7 +76,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> object:
     saved = Notebook.from_parent(parent, path=file_path)
     if file_path.parent.name == "solutions" and parent.config.args_source is pytest.Config.ArgsSource.TESTPATHS:
         saved.add_marker("slow")
-    if "available()" not in file_path.read_text("utf-8"):
+    source = file_path.read_text("utf-8")
+    if "available()" not in source and "live_or(" not in source:
         return [saved]
     live = Notebook.from_parent(parent, path=file_path, nodeid=f"{saved.nodeid}[live]")
     live.live = True

@@ -24,6 +24,7 @@ DESIGNS = {
     "qwen2": {},  # with biases
     "gpt2": {},  # with learned positions
     "mistral": {"sliding_window": 8},
+    "phimoe": {"sliding_window": 8, "num_local_experts": 2},
     "gemma3_text": WINDOWS,
     "lfm2": {"layer_types": ["conv", "full_attention"] * 2},
     "recurrent_gemma": {"attention_window_size": 8, "lru_width": 64},

@@ -7,7 +7,7 @@ from packaging.version import Version
 
 # The oldest version of each library that will do, as in the extras of pyproject.toml.
 FOR_TRAINING = {"torch": "2.5"}
-FOR_FLOAT32 = {"torch": "2.6", "transformers": "5.27"}
+FOR_FLOAT32 = {"torch": "2.6", "transformers": "5.0"}
 FOR_INT8 = FOR_FLOAT32 | {"onnx": "1.17", "onnxruntime": "1.20"}
 
 

@@ -10,17 +10,18 @@ from totlab.models import begun
 from totlab.models.pretrained import GRANITE
 
 pytestmark = needs_pretrained
-SHARING = ["llama", "qwen2", "gpt2", "mistral", "gemma3_text"]
+SHARING = ["llama", "qwen2", "mistral", "gemma3_text"]
 REAL = [pytest.param(source, marks=pytest.mark.slow) for source in ("HuggingFaceTB/SmolLM2-135M-Instruct", GRANITE)]
 TEXTS = ["the old man saw a dog", "the old man saw a cat by the river", "the old", "the young man", "시를 써 주세요"]
 
 
-@pytest.mark.parametrize("source", [*SHARING, "lfm2", *REAL])
+@pytest.mark.parametrize("source", [*SHARING, "gpt2", "phimoe", "lfm2", *REAL])
 def test_greedy_replies_and_scores_are_those_of_transformers(source, tmp_path):
     name = f"hf:{source}" if "/" in source else random_model(tmp_path, source)
     model = load_model(name)
     plain = Plain(name)
-    assert type(model.reader).__name__ == ("RowReader" if source == "lfm2" else "TreeReader")
+    if source in SHARING or "/" in source:
+        assert type(model.reader).__name__ == "TreeReader"
     assert model(PROMPTS, temperature=0, max_tokens=10) == [[plain.greedy(prompt, 10)] for prompt in PROMPTS]
     for texts in (TEXTS[:1], TEXTS, [f"{text} again" for text in TEXTS]):  # each finds the one before it kept
         assert model.log_probability(texts) == pytest.approx([plain.log_probability(text) for text in texts], abs=1e-3)

@@ -43,8 +43,8 @@ def live_or(recording: str | os.PathLike[str] | Model, name: str = f"hf-int8:{GR
     else:
         try:
             return load_model(name)
-        except InputError as error:
-            reason = str(error)
+        except (InputError, ImportError, OSError) as error:  # the last two come from a broken install or a full disk
+            reason = str(error).strip().partition("\n")[0]
     print(f"Replaying a recording, since the model cannot run here. {reason}")
     return recording if isinstance(recording, Model) else load_model(recording)
 

@@ -32,6 +32,7 @@ class KeysAndValues:
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
         self.layers: dict[nn.Module, tuple[Tensor, Tensor]] = {}
+        self.windows: set[int | None] = set()  # how far back the layers have said that they attend; None is all the way
 
     def write(self, layer: nn.Module, slots: Tensor, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
         if layer not in self.layers:
@@ -108,6 +109,7 @@ def attend(
     if mask is not None or others.get("softcap") or others.get("s_aux") is not None:
         raise NotImplementedError("this design's attention has a mask, a cap or sinks of its own")
     all_keys, all_values = tree.store.write(layer, tree.slots, keys[0].transpose(0, 1), values[0].transpose(0, 1))
+    tree.store.windows.add(sliding_window)
     _, heads, _, width = queries.shape
     key_heads = keys.shape[1]
     results = []

@@ -122,7 +122,7 @@ def largest_weight() -> int:
     inputs = 255  # odd, so that nothing is rotated and every product is as large as can be
     layer = nn.Linear(inputs, 16, bias=False)
     nn.init.ones_(layer.weight)
-    sums = Int8Linear(layer, 127)(torch.ones(1, inputs))
+    sums = Int8Linear(layer, 127)(torch.ones(8, inputs))
     return 127 if torch.allclose(sums, torch.tensor(float(inputs)), rtol=0.001) else 63
 
 

@@ -90,6 +90,13 @@ def can_share_beginnings(config: Any) -> bool:
     return ATTENTION_ONLY.issuperset(layers) and rope.get("rope_type") not in ("dynamic", "longrope")
 
 
+def windows_of(config: Any) -> set[int | None]:
+    """How far back the layers should attend. A few tokens cannot show that a layer has left its window to the mask."""
+    window = getattr(config, "sliding_window", None)
+    layers = getattr(config, "layer_types", None) or ["sliding_attention"]
+    return {window if kind == "sliding_attention" else None for kind in layers}
+
+
 @torch.inference_mode()
 def reader_for(network: Any, name: str, sample: Tokens, int8: bool, memory: float) -> Reader:
     """The first reader that gives what a plain pass gives, on two texts that fork. `sample` has four tokens."""
@@ -111,7 +118,8 @@ def reader_for(network: Any, name: str, sample: Tokens, int8: bool, memory: floa
         if can_share_beginnings(config):
             with suppress(Exception):  # a design that does not pass `tree` on to its attention can fail in any way
                 network.set_attn_implementation(attention.NAME)
-                if agrees(TreeReader(network, 0, layer)):
+                trial = TreeReader(network, 0, layer)
+                if trial.windows == windows_of(config) and agrees(trial):
                     return TreeReader(network, memory, layer)
             network.set_attn_implementation(own_attention)
         if agrees(RowReader(network, memory, layer)):

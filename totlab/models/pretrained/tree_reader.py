@@ -29,6 +29,7 @@ class TreeReader:
         [[first]] = self._kept.add([[0]])
         self._pass([first], [first])  # one token shows how much memory each takes
         self.bytes_per_token = self._store.bytes_per_token() + self._states[0].nbytes
+        self.windows = self._store.windows
 
     def batches(self, prompts: list[Tokens], most: int) -> Iterator[list[int]]:
         for batch in split(prompts, most, self._capacity()):
@@ -57,7 +58,7 @@ class TreeReader:
 
     def logits_after(self, ends: list[Token]) -> Tensor:
         """The logits that follow each of these distinct tokens. Whatever is unread before them is read too."""
-        found = {}
+        found: dict[Token, Tensor] = {}
         for tokens, logits in self._read(ends, ends):
             if tokens == ends:
                 return logits
