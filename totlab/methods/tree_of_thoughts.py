@@ -1,5 +1,6 @@
 """A generator, an evaluator and a search, put together as one method. Its parts can be chosen by name."""
 
+from collections.abc import Callable
 from functools import partial
 
 from ..errors import InputError, require_count
@@ -31,7 +32,14 @@ def tot(
     return bfs(root, generate, evaluate, root.task.DEPTH, breadth)
 
 
-def parts_named(model: Model, generator: str, evaluator: str, samples: int, seed: int) -> tuple[Generate, Evaluate]:
+def parts_named(
+    model: Model,
+    generator: str,
+    evaluator: str,
+    samples: int,
+    seed: int,
+    merge: Callable[[Generate], Generate] = merged,
+) -> tuple[Generate, Evaluate]:
     """A generator and an evaluator by name. The command line and the explorer offer the names listed above."""
     require_count("samples", samples)
     if generator not in GENERATORS:
@@ -48,7 +56,7 @@ def parts_named(model: Model, generator: str, evaluator: str, samples: int, seed
         "random": partial(guess, seed=seed),
         "oracle": oracle,
     }
-    return merged(generators[generator]), evaluators[evaluator]
+    return merge(generators[generator]), evaluators[evaluator]
 
 
 @asking("no_model", "DEPTH")

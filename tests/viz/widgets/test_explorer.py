@@ -121,6 +121,21 @@ def test_a_broken_search_leaves_its_tree(pocket, error, message):
     assert re.fullmatch(message, viewer.error) and viewer.tree.data
 
 
+def test_the_learners_own_merged_is_used(pocket):
+    def repeats(viewer):
+        return [node for node in viewer.scene.root.walk() if node.dropped == "repeat"]
+
+    assert repeats(explore(bfs, pocket))
+    assert not repeats(explore(bfs, pocket, merge=lambda generate: generate))
+
+
+def test_a_search_that_returns_the_wrong_thing_is_named(pocket):
+    def my_search(root, generate, evaluate, depth):
+        return [root]
+
+    assert explore(my_search, pocket).error.startswith("my_search must return one Node")
+
+
 def test_other_mistakes_show_in_the_widget(pocket):
     assert "one Node or None, not a list" in explore(lambda root, *_, breadth: [root], pocket).error
     assert "Unknown model" in explore(bfs, "magic").error

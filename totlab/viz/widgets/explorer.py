@@ -1,7 +1,7 @@
 """Replay a search, or rerun a learner's own under any setting."""
 
 from ast import literal_eval
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
@@ -10,7 +10,7 @@ import ipywidgets as w
 
 from ...errors import InputError, name_of
 from ...experiment import Method, Trial, attempt
-from ...methods import EVALUATORS, GENERATORS, Evaluate, Generate, Search, checked, parts_named
+from ...methods import EVALUATORS, GENERATORS, Evaluate, Generate, Search, checked, merged, parts_named
 from ...models import Model, load_model
 from ...models.function import as_model
 from ...models.usage import spending
@@ -120,12 +120,14 @@ def explore(
     task: Any = game24,
     generate: Generate | None = None,
     evaluate: Evaluate | None = None,
+    merge: Callable[[Generate], Generate] = merged,
     **controls: Any,
 ) -> Viewer:
     """A widget that runs `search(root, generate, evaluate, depth, **knobs)` and shows its tree.
 
     A search gets a slider for each of `breadth`, `threshold` and `budget` that it takes. A list gives a menu.
-    A `generate` or `evaluate` of your own comes first in its menu. If `task` is a class, `controls` are its arguments.
+    A `generate` or `evaluate` of your own comes first in its menu. `merge` wraps each of our generators.
+    If `task` is a class, `controls` are its arguments.
     """
     searches = by_name(search)
     first = next(iter(searches))
@@ -156,13 +158,19 @@ def explore(
         problem = task(**{name: rest[name] for name in controls}) if controls else task
         root = root_of(problem, typed(rest["puzzle"], puzzle))
         model = as_model(model) if callable(model) else load_model(model)
-        ours = parts_named(model, generator.replace(OWN, "propose"), evaluator.replace(OWN, "value"), samples, seed)
+        names = (generator.replace(OWN, "propose"), evaluator.replace(OWN, "value"))
+        ours = parts_named(model, *names, samples, seed, merge)
         grow = generate if generate and generator == OWN else ours[0]
         judge = evaluate if evaluate and evaluator == OWN else ours[1]
         note = f"The {evaluator} evaluator is plain code, not a model." if evaluator in ("random", "oracle") else ""
         with asking("explore", "DEPTH"):
             depth = problem.DEPTH
-        viewer.run(lambda _, root: searches[search](root, *checked(grow, judge), depth, **knobs), model, root, note)
+
+        def method(model: Model, root: Node) -> Node | None:
+            return searches[search](root, *checked(grow, judge), depth, **knobs)
+
+        method.__name__ = search  # for the message, if it returns the wrong thing
+        viewer.run(method, model, root, note)
 
     start_at_defaults()
     if "search" in specs:
