@@ -177,6 +177,8 @@ class ChatModel(CappedModel):
         return replies
 
     def _remark_on(self, reply: Reply) -> None:
+        if reply.from_disk:
+            self.notify("From here on, some replies are old ones, from the cache on disk.", once=True)
         if reply.from_disk and is_void(reply):
             advice = f"To ask again, change the seed or delete {self._store.path}."
             self.notify(f"An earlier totlab cached an empty or refused reply, which is replayed. {advice}", once=True)
