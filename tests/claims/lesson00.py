@@ -1,6 +1,9 @@
 after("game24.check(numbers, reply)")
 assert not game24.check(numbers, reply), "It is not."
 
+after("full = ")
+assert model([full], temperature=0) == [[reply]] and full.endswith(prompt), "The reply is the same."
+
 after("tokens = greedy(prompt)")
 assert "".join(tokens) == reply.replace(" ", ""), "That is the reply that we had before."
 

@@ -6,6 +6,7 @@ assert game24.solved(end), "This time the model is right."
 
 after("results = compare(")
 assert results["IO"].accuracy < results["CoT"].accuracy < 0.5, "The pocket model does better with steps"
+assert 2.5 < results["CoT"].tokens / results["IO"].tokens < 4, "for about three times the tokens"
 
 after("unanswered = ")
 assert early > len(failures) / 2, "Most of the failures were decided by the first line"
