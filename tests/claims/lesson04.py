@@ -7,6 +7,11 @@ assert min(mean(hopeful["24 samples"]), mean(hopeful["3 lists"])) > 0.95, "a win
 
 after("values = dict(zip(nodes")
 assert sum(0 < score < 1 for score in values.values()) < 0.03 * len(nodes), "almost every value is 0 or 1"
+from totlab import paper  # noqa: E402
+
+logged = paper.figures()["game24"]
+assert round(logged["sure_precision"], 2) == 0.98, "98% could win"
+assert round(logged["sure_recall"], 2) == 0.51, "it called only 51%"
 
 after("averages = {")
 seen_alive, seen_dead, new_alive, new_dead = averages.values()

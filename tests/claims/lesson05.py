@@ -36,4 +36,22 @@ assert counts["an illegal step, b=1"] == counts["an illegal step, b=5"] == 0, "N
 assert len(illegal) < 0.02 * len(steps), "this model proposes few of them"
 
 after("for cheat in cheats")
-assert cheat and lost, "`merged` dropped the legal steps to the same state as repeats"
+first, *others = notes.values()
+assert "only one" in first and "repeat" in others, "`merged` dropped the legal steps to the same state as repeats"
+
+
+def legal_only(generate):
+    return lambda nodes: [child for child in generate(nodes) if not game24.fault(child)]
+
+
+def lost_to_illegal_steps(generate):
+    def search(model, root):
+        return bfs(root, generate, partial(value, model), depth=3)
+
+    trials = compare({"ToT": search}, early, game24.held_out_puzzles()[:20], at_once=1000)["ToT"].trials
+    return [diagnose(trial.root, trial.best) for trial in trials if not trial.solved].count("an illegal step")
+
+
+sloppy = partial(propose, early)
+assert lost_to_illegal_steps(merged(legal_only(sloppy))) == 0, "do so *before* `merged`"
+assert lost_to_illegal_steps(legal_only(merged(sloppy))) == 5, "A filter inside `bfs` comes too late"

@@ -9,6 +9,10 @@ assert set(words) == {"RULER"}, "Two letters correct it."
 
 after("best = tot(speller")
 assert crosswords.solved(best) and not crosswords.alive(visited[step - 1]), "the search takes REGAL out"
+lenient = crosswords.start(grid)
+tot(speller, lenient, threshold=0.7)
+boards = [node for event, node in lenient.history if event == "score"]
+assert sum(board.path[1].thought == "h2. REGAL" for board in boards) + 1 == 48, "REGAL stays in until step 48"
 
 after("easy = compare(")
 words = {name: result.marks["words"] for name, result in easy.items()}
@@ -27,5 +31,6 @@ assert 0.6 < hard["ToT"].tokens / hard["BFS, b=1"].tokens < 0.7, "it uses two th
 
 after("ours = {")
 assert sorted(keys, key=ours.get) == list(keys), "the order of the rows is the same"
+assert round(paper.figures()["crosswords"]["right_boards_pruned"], 1) == 0.3, "it pruned about 30% of the boards"
 assert ours["CoT"] < 0.3, "This seed is unlucky for CoT"
 assert ours["ToT, threshold 1"] < ours["no backtracking"], "a threshold of 1 gets fewer words right than no evaluator"

@@ -1,6 +1,9 @@
 after("offered = [")
 assert [sum(counts) for counts in kept.values()] == [1, 1, 2, 9], "The tree keeps 9 endings of 16"
 assert at_random > 9 and picked == 15, "a random choice keeps as many"
+assert round(results["ToT"].tokens / results["IO"].tokens) == 9, "the tree spent nine times as much as IO"
+logged = paper.figures()["writing"]["all_endings_kept"]
+assert (round(logged["io"], 2), logged["tot"]) == (0.73, 0.56), "73% of its IO passages, and in only 56% with ToT"
 
 after("small_passed = ")
 assert writer_passed and not small_passed, "we cannot use them. SmolLM3 passes"

@@ -5,6 +5,9 @@ after("results = compare(")
 both_weak, strong_judge, strong_proposer, both_strong = (result.accuracy for result in results.values())
 assert max(both_weak, strong_judge) < strong_proposer <= both_strong, "a strong generator with a weak judge does better"
 
+after("gap = difference")
+assert gap.margin < gap.mean < 1.2 * gap.margin, "the paired difference is only just larger than its margin"
+
 after("usages = {")
 assert usages["ToT b=5"].tokens > 50 * usages["CoT"].tokens, "about 30 to 80 times as much as a chain"
 
@@ -13,6 +16,8 @@ assert usage.fresh_tokens < usage.completion_tokens / 2, "so we can watch one wo
 
 after("smol2 = load_model")
 assert not trial.solved, "a real search failed on SmolLM2 too"
+taken = [node for node in trial.root.walk() if node.parent and node.is_step]
+assert sum(bool(game24.fault(node)) for node in taken) > len(taken) / 2, "Most of its steps are illegal"
 
 
 def steps_win(puzzle, reply):

@@ -16,5 +16,7 @@ after("chains = curves[")
 voted, light, deep, wide, first, monte, chains, restarted = ends = [runs[-1] for runs in curves.values()]
 assert all(abs(gap) <= margin for gap, margin in (difference(e, chains) for e in ends[2:])), "solves about as many"
 assert light.accuracy > voted.accuracy < 0.8 and light.tokens < voted.tokens / 4, "The vote stays under 80%"
+leads = [difference(end, voted) for end in (deep, wide, first, monte)]
+assert all(lead.mean > lead.margin for lead in leads), "ahead of the vote by more than their margins"
 assert restarted.tokens < chains.tokens < 0.7 * deep.tokens, "for two thirds of the tokens of the cheapest"
 assert deep.tokens < first.tokens < wide.tokens < monte.tokens, "DFS and best-first search are cheapest"

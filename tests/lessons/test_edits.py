@@ -41,6 +41,7 @@ EDITS = {
     ],
     "05": [
         ("children = generate(frontier)", "children = [c for c in generate(frontier) if not game24.fault(c)]", END),
+        ("for child in generate(nodes):", "for child in [c for c in generate(nodes) if not game24.fault(c)]:", END),
         ('puzzle = "2 5 10 12"', 'puzzle = "1 1 1 1"', END),
         ("return bfs(root, generate, evaluate, depth=3, breadth=breadth)", "return [root]", "tot must return one Node"),
     ],
