@@ -1,81 +1,182 @@
-"""Remake lesson 16's table and example. It needs `totlab fetch`, the pretrained extra, x86, and 70 core-minutes."""
+"""Remake lesson 16's table and example: python scripts/record_gsm8k.py [PART ...]
 
+It needs `totlab fetch` and the pretrained extra. Each part replaces its own arrays and keeps the rest, and with no PART
+all are remade. `example` and `beam` use verifiers that are fitted on `samples`, so remake them whenever that is remade.
+"""
+
+import sys
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
-from totlab import Node, load_model
-from totlab.experiment import compare
-from totlab.models import save_recording
+from totlab import Node, compare, load_model
+from totlab.models import RecordedModel, save_recording
 from totlab.models.pretrained import GRANITE
 from totlab.support.tables import read_table
 from totlab.tasks import gsm8k
-from totlab.tasks.gsm8k.answers import read_answer as read
+from totlab.tasks.gsm8k import Problem, cot_prompt, read_answer
 from totlab.tasks.gsm8k.problems import TEST
-from totlab.tasks.gsm8k.saved import EXAMPLE, RECORDING, TABLE
-from totlab.tasks.gsm8k.verifier import beam, fit, hidden_state
+from totlab.tasks.gsm8k.saved import EXAMPLE, RECORDING, TABLE, exchanges_in, load_table
+from totlab.tasks.gsm8k.verifier import Array, Verifier, beam, fit, hidden_state
 from totlab.thinking import is_cut_off
 
+SAMPLES = 8
+MAX_TOKENS = 300
+AT_ONCE = 8  # problems. The model still has their tokens when it is asked for their traces.
+SEARCHED = 100  # problems
+FOLDS = 5
 
-def features(problem: gsm8k.Problem, reply: str, trace: Any) -> dict[str, Any]:
-    middle = (len(trace.tokens) + 1) // 2
-    step_ends = [i for i, token in enumerate(trace.tokens) if i and ".\n" in token]
-    half = min(step_ends or [middle], key=lambda i: abs(i - middle))
-    answer = read(reply, problem.question)
-    row = {"answers": answer, "right": answer == problem.key}
-    row |= {"tokens": len(trace.tokens) + (not is_cut_off(reply)), "log_probabilities": trace.log_probabilities.mean()}
-    return row | {"states": trace.states[-8:].mean(0), "half_states": trace.states[:half][-8:].mean(0)}
+Arrays = dict[str, Any]
 
 
-def is_right_at_once(problem: gsm8k.Problem, reply: str) -> bool:
-    return not is_cut_off(reply) and read(f"Answer: {reply}", problem.question) == problem.key
+def half_way(tokens: list[str]) -> int:
+    """The end of the step that is nearest to the middle of a reply."""
+    middle = (len(tokens) + 1) // 2
+    step_ends = [place for place in range(1, len(tokens)) if ".\n" in tokens[place]]
+    return min(step_ends or [middle], key=lambda place: abs(place - middle))
 
 
-def sampled(model: Any, problems: list[gsm8k.Problem]) -> list[list[dict[str, Any]]]:
-    prompts = [gsm8k.cot_prompt(problem) for problem in problems]
-    asked = zip(problems, prompts, model(prompts, n=8, max_tokens=300))
-    return [[features(problem, r, model.trace(prompt, r)) for r in replies] for problem, prompt, replies in asked]
+def figures_of(model: Any, problem: Problem, reply: str) -> Arrays:
+    trace = model.trace(cot_prompt(problem), reply)
+    answer = read_answer(reply, problem.question)
+    end_token = 0 if is_cut_off(reply) else 1
+    first_half = trace.states[: half_way(trace.tokens)]
+    return {
+        "answers": answer,
+        "right": answer == problem.key,
+        "tokens": len(trace.tokens) + end_token,
+        "log_probabilities": trace.log_probabilities.mean(),
+        "states": trace.states[-8:].mean(axis=0),
+        "half_states": first_half[-8:].mean(axis=0),
+    }
 
 
-def record_example(whole: Any, half: Any) -> Any:
-    model = load_model(f"hf:{GRANITE}")  # in float32, as the lesson runs it
-    model([gsm8k.cot_prompt(gsm8k.Problem(EXAMPLE))], n=8)
+def as_bytes(states: Array, half_states: Array) -> Arrays:
+    """Hidden states in a quarter of the room. `load_table` turns them back."""
+    both = np.concatenate([states, half_states]).astype(np.float32)
+    centre = both.mean(axis=(0, 1))
+    scale = both.std(axis=(0, 1)) / 20
+    arrays = {"centre": centre, "scale": scale}
+    for name, values in {"states": states, "half_states": half_states}.items():
+        scaled = np.clip((values - centre) / scale, -127, 127)
+        arrays[name] = scaled.round().astype(np.int8)
+    return arrays
+
+
+def steps_by_question() -> dict[str, int]:
+    """The lines in GSM8K's own solution of each test problem."""
+    path = gsm8k.FILES.locate(TEST)
+    questions = [problem.question for problem in gsm8k.read_puzzles(path)]
+    steps = read_table(path, ["answer"], lambda solution: solution.count("\n"))
+    return dict(zip(questions, steps, strict=True))
+
+
+def record_samples(model: Any, problems: list[Problem]) -> Arrays:
+    columns = defaultdict(list)
+    for first in range(0, len(problems), AT_ONCE):
+        batch = problems[first : first + AT_ONCE]
+        prompts = [cot_prompt(problem) for problem in batch]
+        for problem, replies in zip(batch, model(prompts, n=SAMPLES, max_tokens=MAX_TOKENS)):
+            row = [figures_of(model, problem, reply) for reply in replies]
+            for name in row[0]:
+                columns[name].append([sample[name] for sample in row])
+    arrays: Arrays = {name: np.array(column) for name, column in columns.items()}
+    arrays |= as_bytes(arrays["states"], arrays["half_states"])
+    arrays["prompt_tokens"] = [model.prompt_tokens(cot_prompt(problem)) for problem in problems]
+    steps = steps_by_question()
+    arrays["steps"] = [steps[problem.question] for problem in problems]
+    return arrays
+
+
+def record_greedy(model: Any, problems: list[Problem]) -> Arrays:
+    def greedy(model: Any, root: Node) -> Node:
+        prompt = cot_prompt(root.state)
+        [[reply]] = model([prompt], temperature=0, max_tokens=MAX_TOKENS)
+        return root.grow(reply, prompt, reply)
+
+    trials = compare({"greedy": greedy}, model, problems, gsm8k, at_once=100)["greedy"].trials
+    right = [trial.solved for trial in trials]
+    tokens = [trial.tokens for trial in trials]
+    return {"greedy_right": right, "greedy_tokens": tokens}
+
+
+def is_right_at_once(problem: Problem, reply: str) -> bool:
+    return not is_cut_off(reply) and read_answer(f"Answer: {reply}", problem.question) == problem.key
+
+
+def record_io(model: Any, problems: list[Problem]) -> Arrays:
+    prompts = [gsm8k.io_prompt(problem) for problem in problems]
+    samples = model(prompts, n=SAMPLES, stop="\n", max_tokens=32)
+    right = []
+    tokens = []
+    for problem, prompt, replies in zip(problems, prompts, samples):
+        right.append([is_right_at_once(problem, reply) for reply in replies])
+        read = model.prompt_tokens(prompt)
+        tokens.append([read + model.count_tokens(reply) + 1 for reply in replies])
+    return {"io_right": right, "io_tokens": tokens}
+
+
+def verifiers(table: Any, rows: Any) -> tuple[Verifier, Verifier]:
+    """For whole solutions and for halves, fitted on some rows of the table."""
+    whole = fit(table.states[rows], table.right[rows])
+    half = fit(table.half_states[rows], table.right[rows])
+    return whole, half
+
+
+def record_beam(model: Any, problems: list[Problem]) -> Arrays:
+    table = load_table()
+    folds = np.arange(len(problems)) % FOLDS
+    fitted_without = [verifiers(table, folds != fold) for fold in range(FOLDS)]
+
+    def search(model: Any, root: Node) -> Node | None:
+        fold = folds[problems.index(root.state)]
+        whole, half = fitted_without[fold]
+        return beam(model, root, whole, half)
+
+    trials = compare({"beam": search}, model, problems[:SEARCHED], gsm8k, at_once=SEARCHED)["beam"].trials
+    right = [trial.solved for trial in trials]
+    tokens = [trial.tokens for trial in trials]
+    written = [trial.usage.completion_tokens for trial in trials]
+    return {"beam_right": right, "beam_tokens": tokens, "beam_written": written}
+
+
+def record_example(model: Any, problems: list[Problem]) -> Arrays:
+    """It loads a model of its own, in float32, so that the recording holds no text of GSM8K."""
+    model = load_model(f"hf:{GRANITE}")
+    model([cot_prompt(Problem(EXAMPLE))], n=SAMPLES)
+    whole, half = verifiers(load_table(), slice(None))
     beam(model, gsm8k.start(EXAMPLE), whole, half)
     RECORDING.unlink(missing_ok=True)
     save_recording(model, RECORDING, "Lesson 16's own word problem.")
-    pairs = {
-        (r.prompt, reply.text) for replies in model.known_replies.values() for r, reply in replies.items() if reply.text
-    }
-    return np.array([hidden_state(model, *pair) for pair in sorted(pairs)])
+    exchanges = exchanges_in(RecordedModel(RECORDING))
+    return {"example_states": [hidden_state(model, prompt, reply) for prompt, reply in exchanges]}
 
 
-def main() -> None:
-    model, problems = load_model(f"hf-int8:{GRANITE}"), gsm8k.held_out_puzzles()
-    rows = [row for first in range(0, 300, 20) for row in sampled(model, problems[first : first + 20])]
-    table = {name: np.array([[sample[name] for sample in row] for row in rows]) for name in rows[0][0]}
-    table["prompt_tokens"] = [model.prompt_tokens(gsm8k.cot_prompt(problem)) for problem in problems]
-    table["steps"] = read_table(gsm8k.FILES.locate(TEST), ["answer"], lambda text: text.count("\n"))[160:460]
-    both = np.concatenate([table["states"], table["half_states"]]).reshape(4800, -1).astype("f4")
-    table["centre"], table["scale"] = centre, scale = both.mean(0), both.std(0) / 20
-    for name in ("states", "half_states"):
-        table[name] = np.clip((table[name] - centre) / scale, -127, 127).round().astype("i1")
+PARTS = {
+    "samples": record_samples,
+    "greedy": record_greedy,
+    "io": record_io,
+    "beam": record_beam,
+    "example": record_example,
+}
 
-    def verifiers(rows: Any) -> list[Any]:
-        return [fit(table[name][rows] * scale + centre, table["right"][rows]) for name in ("states", "half_states")]
 
-    def search(model: Any, root: Node) -> Node | None:
-        return beam(model, root, *folds[problems.index(root.state) % 5])
+def update_table(new: Arrays) -> None:
+    with np.load(TABLE) as old:
+        arrays = dict(old) | new
+    np.savez_compressed(TABLE, **arrays)
 
-    table["example_states"] = record_example(*verifiers(slice(None)))
-    prompts = [gsm8k.io_prompt(problem) for problem in problems]
-    asked = list(zip(problems, prompts, model(prompts, n=8, stop="\n", max_tokens=32)))
-    table["io_right"] = [[is_right_at_once(p, r) for r in row] for p, _, row in asked]
-    table["io_tokens"] = [[model.prompt_tokens(q) + model.count_tokens(r) + 1 for r in row] for _, q, row in asked]
-    folds = [verifiers(np.arange(300) % 5 != fold) for fold in range(5)]
-    trials = compare({"beam": search}, model, problems[:100], gsm8k, at_once=100)["beam"].trials
-    table |= {"beam_right": [t.solved for t in trials], "beam_tokens": [t.tokens for t in trials]}
-    np.savez_compressed(TABLE, **table, beam_written=[t.usage.completion_tokens for t in trials])
+
+def main(names: list[str]) -> None:
+    if not set(names) <= set(PARTS):
+        sys.exit(f"The parts are {', '.join(PARTS)}.")
+    problems = gsm8k.held_out_puzzles()
+    model = load_model(f"hf-int8:{GRANITE}")
+    for name, record in PARTS.items():
+        if name in names or not names:
+            update_table(record(model, problems))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -99,12 +99,9 @@ EDITS = {
     "16": [
         ("penalty: float = 2000", "penalty: float = 10", END),
         ("for k in (2, 8)", "for k in (3, 4)", END),
-        (
-            "return max(range(len(answers)), key=lambda i: totals.get(answers[i], -1))",
-            "return answers[0]",
-            "function vote",
-        ),
-        ("    return lambda new:", "    lambda new:", forgotten("fit")),
+        ("product([0.0, 1.0, 4.0], [-1.0, 0.0, 1.0])", "product([0.0, 8.0], [2.0])", END),
+        ("beam(model, root, whole, half)", "beam(model, root, whole, half, breadth=4)", RECORDED),
+        ("question=EXAMPLE", 'question="What is 2 + 2?"', f"in a widget.*{RECORDED}"),
     ],
 }
 

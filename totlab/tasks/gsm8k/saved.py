@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from ...errors import InputError
 from ...models import RecordedModel
 
 TABLE = Path(__file__).with_name("samples.npz")
@@ -19,27 +20,31 @@ def load_table() -> SimpleNamespace:
     """Arrays with a row for each held-out problem; docs/pretrained-model.md lists them. They hold no text of GSM8K."""
     with np.load(TABLE) as arrays:
         table = SimpleNamespace(**arrays)
-    for name in ("states", "half_states"):  # stored as bytes
-        setattr(table, name, getattr(table, name) * table.scale + table.centre)
+    table.states = table.states * table.scale + table.centre  # they are stored as bytes
+    table.half_states = table.half_states * table.scale + table.centre
     return table
 
 
+def exchanges_in(recording: RecordedModel) -> list[tuple[str, str]]:
+    """Each distinct prompt and reply, in the order of the table's `example_states`."""
+    pairs = set()
+    for replies in recording.recorded_replies.values():
+        for request, reply in replies.items():
+            if reply.text:
+                pairs.add((request.prompt, reply.text))
+    return sorted(pairs)
+
+
 class RecordedExample(RecordedModel):
-    """The model's replies to EXAMPLE, with the hidden state at the end of each."""
+    """An ordinary recording of the replies to EXAMPLE, which also has the hidden state at the end of each."""
 
     def __init__(self) -> None:
         super().__init__(RECORDING)
-        pairs = set()
-        for replies in self.recorded_replies.values():
-            pairs |= {(request.prompt, reply.text) for request, reply in replies.items() if reply.text}
         with np.load(TABLE) as arrays:
-            self._states = dict(zip(sorted(pairs), arrays["example_states"], strict=True))
+            self.states = dict(zip(exchanges_in(self), arrays["example_states"], strict=True))
 
     def trace(self, prompt: str, reply: str) -> SimpleNamespace:
-        return SimpleNamespace(states=self._states[prompt, reply][None])
-
-    def _missing(self, *_: object) -> str:
-        return "this reply, since it has only the baker, as the lesson asks it"
-
-    def _advice(self) -> str:
-        return "Anything else needs the live model: see docs/setup.md."
+        """Its `states` has one row: the mean over the reply's last 8 tokens."""
+        if (prompt, reply) not in self.states:
+            raise InputError(f"The recording has hidden states only for its own replies. Load {self.model} for others.")
+        return SimpleNamespace(states=np.array([self.states[prompt, reply]]))
