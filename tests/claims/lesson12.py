@@ -13,9 +13,9 @@ assert auc[1] < 0.7 < auc[3] < auc[5], "But after three it is far above 50%"
 
 after("def widening")
 gap, margin = difference(fixed, searched)
-assert gap < margin, "When neither stops early, the two are within the margin of error"
-gap, margin = difference(stopped, widened)
-assert gap < margin, "When both do, they are again"
-assert stopped.accuracy > fixed.accuracy and widened.accuracy > searched.accuracy, "both win more"
+assert gap < margin, "Without early stopping, the rollouts lose their lead."
+assert stopped.accuracy > fixed.accuracy, "So that is what beat the tree."
+gap, margin = difference(widened, stopped)
+assert gap < margin, "Why does the tree never get clearly ahead?"
 assert all(abs(run.tokens / searched.tokens - 1) < 0.2 for run in fair.values()), "costs about what the tree does"
 assert 0.5 < 1 - curves["BFS at b=5, random values"][0].tokens / searched.tokens < 0.7, "about three fifths"
