@@ -41,5 +41,5 @@ def test_the_example_in_the_docs_runs(tmp_path):
 
 def test_a_pretrained_model_without_the_extra_says_how_to_add_it(monkeypatch):
     monkeypatch.setattr("totlab.support.libraries.find_spec", lambda name: None)
-    with pytest.raises(InputError, match="make pretrained"):
+    with pytest.raises(InputError, match="docs/setup.md"):
         load_model("hf:ibm-granite/granite-4.0-350m")

@@ -12,6 +12,7 @@ from chat_server import echo
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from totlab.cli.course import copy_course
 from totlab.support.commands import totlab_command
 
 SCRIPTS = sysconfig.get_path("scripts")
@@ -25,6 +26,16 @@ def test_in_a_terminal(monkeypatch, tmp_path, is_on_path):
     subprocess.run(command, shell=True, check=True, cwd=tmp_path, capture_output=True)
     assert (folder / "notebooks").is_dir()
     assert command.startswith("totlab ") == (is_on_path and Path(SCRIPTS, "totlab").exists())
+
+
+def test_the_advice_to_restore_works_from_any_folder_with_no_totlab_on_the_path(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", os.defpath)
+    lesson = tmp_path / "my course/notebooks/00_start_here.ipynb"
+    copy_course(tmp_path / "my course")
+    lesson.unlink()
+    [command] = re.findall("`(.*--restore.*)`", copy_course(tmp_path / "my course"))
+    subprocess.run(command, shell=True, check=True, cwd=tmp_path, capture_output=True)
+    assert lesson.exists()
 
 
 def test_in_a_notebook(serve, tmp_path):

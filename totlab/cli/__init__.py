@@ -9,6 +9,7 @@ from io import TextIOWrapper
 from typing import NoReturn
 
 from ..errors import InputError
+from ..support.commands import totlab_command
 
 __all__ = ["main"]
 
@@ -24,7 +25,8 @@ COMMANDS = {
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}. See '{self.prog} --help'.")
+        _, *command = self.prog.split()
+        raise InputError(f"{message}. See {totlab_command(*command, '--help')}.")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from ..errors import InputError
+from ..support.commands import totlab_command
 from ..support.files import write_whole
 
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -22,10 +23,9 @@ NOTICE = "NOT-UPDATED.txt"
 NEWS = {  # what can have happened to a file, and what to say
     "updated": "Updated",
     "removed": "Removed, since the course no longer has them and you had not changed them",
-    "left": "These hold your changes, so they were not updated. "
-    "To get a new one, rename yours, and run `totlab lab --restore`",
+    "left": "These hold your changes, so they were not updated. To get a new one, rename yours, and run {restore}",
     "retired": "These hold your changes, and are no longer part of the course. Rename or delete them when you like",
-    "gone": "These were deleted or renamed. `totlab lab --restore` brings them back",
+    "gone": "These were deleted or renamed. {restore} brings them back",
     "in clone": "These were changed in the clone itself, which can stop `git pull`. See docs/setup.md",
 }
 
@@ -90,12 +90,12 @@ def copy_course(folder: Path, restore: bool = False) -> str:
             news[refresh(folder, name, source, record, is_work=name in news["in clone"])].append(name)
     write_whole(folder / RECORD, json.dumps({"version": VERSION, "files": record}, indent=1).encode())
 
-    notice = listing(news, "left", "retired")
+    notice = listing(folder, news, "left", "retired")
     if notice:  # for a student on a hub, who never sees the terminal
         write_whole(folder / NOTICE, f"{notice}\ntotlab rewrites this list each time that it starts.\n".encode())
     else:
         (folder / NOTICE).unlink(missing_ok=True)
-    return listing(news, *NEWS)
+    return listing(folder, news, *NEWS)
 
 
 def refresh(folder: Path, name: str, source: Path, record: dict[str, str], is_work: bool) -> str:
@@ -132,9 +132,10 @@ def is_untouched(file: Path, recorded: str | None) -> bool:
     return file.is_file() and not file.is_symlink() and fingerprint(file) == recorded
 
 
-def listing(news: dict[str, list[str]], *kinds: str) -> str:
+def listing(folder: Path, news: dict[str, list[str]], *kinds: str) -> str:
+    restore = totlab_command("lab", "--restore", "--copy-only", str(folder))
     text = ""
     for kind in kinds:
         if news[kind]:
-            text += f"{NEWS[kind]}:\n" + "".join(f"  {name}\n" for name in news[kind])
+            text += f"{NEWS[kind].format(restore=restore)}:\n" + "".join(f"  {name}\n" for name in news[kind])
     return text

@@ -26,7 +26,7 @@ def load(name: str, device: str | None = None) -> Model:
     """`hf:<id or folder>` or `hf-int8:<id or folder>`. The device is one of PyTorch's, such as cpu, cuda or mps."""
     missing = lacking(FOR_INT8 if name.startswith("hf-int8:") else FOR_FLOAT32)
     if missing:
-        raise InputError(f"{name} needs {missing}. Run `make pretrained`, or see docs/setup.md.")
+        raise InputError(f"{name} needs {missing}. docs/setup.md has the command for your kind of install.")
     from .model import PretrainedModel
 
     return PretrainedModel(name, device)
