@@ -71,6 +71,17 @@ def test_eight_bits_stay_close(name):
     assert 0.98 < np.corrcoef(exact.states.ravel(), rounded.states.ravel())[0, 1] < 0.999999
 
 
+def test_eight_bits_leave_the_users_number_of_threads_as_it_was(name):
+    import torch
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    load_model(name.replace("hf:", "hf-int8:"))(PROMPTS[:1], max_tokens=2)
+    after = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert after == 3
+
+
 def test_an_interrupt_keeps_finished_replies_and_spoils_nothing(name, tmp_path, monkeypatch):
     model = load_model(name)
     model.memory = 1  # one sample at a time

@@ -25,11 +25,11 @@ class Int8Linear(nn.Module):
     Hadamard matrix spreads them out, and leaves the product the same (as in QuaRot, Ashkboos et al. 2024).
     """
 
-    def __init__(self, layer: nn.Linear, largest: int) -> None:
+    def __init__(self, layer: nn.Linear, largest: int, threads: int) -> None:
         super().__init__()
         self.in_features = layer.in_features
         self.bias = layer.bias
-        self.session = session_for(graph_of(layer.weight.detach(), largest))
+        self.session = session_for(graph_of(layer.weight.detach(), largest), threads)
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.numpy().reshape(-1, self.in_features)
@@ -38,11 +38,11 @@ class Int8Linear(nn.Module):
         return y if self.bias is None else y.add_(self.bias)
 
 
-def session_for(graph: bytes) -> Any:
+def session_for(graph: bytes, threads: int) -> Any:
     """Each layer has threads of its own, so they are few, and they sleep while the other layers run."""
     options = onnxruntime.SessionOptions()
     is_large = len(graph) > SHARED_FROM
-    options.intra_op_num_threads = min(torch.get_num_threads(), MOST_THREADS) if is_large else 1
+    options.intra_op_num_threads = min(threads, MOST_THREADS) if is_large else 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False  # or each layer would hold on to the memory of its largest batch
     options.enable_mem_pattern = False
@@ -122,13 +122,13 @@ def largest_weight() -> int:
     inputs = 255  # odd, so that nothing is rotated and every product is as large as can be
     layer = nn.Linear(inputs, 16, bias=False)
     nn.init.ones_(layer.weight)
-    sums = Int8Linear(layer, 127)(torch.ones(8, inputs))
+    sums = Int8Linear(layer, largest=127, threads=1)(torch.ones(8, inputs))
     return 127 if torch.allclose(sums, torch.tensor(float(inputs)), rtol=0.001) else 63
 
 
-def round_linear_layers(network: nn.Module) -> None:
+def round_linear_layers(network: nn.Module, threads: int) -> None:
     for name, child in network.named_children():
         if type(child) is nn.Linear:
-            setattr(network, name, Int8Linear(child, largest_weight()))
+            setattr(network, name, Int8Linear(child, largest_weight(), threads))
         else:
-            round_linear_layers(child)
+            round_linear_layers(child, threads)

@@ -4,6 +4,7 @@ import math
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +18,9 @@ from ..sampling import Floats, draws
 from ..scores import DECIMALS, Score, ScoringModel
 from ..usage import Usage, charge
 from .download import fingerprint, folder_of
-from .network import device_named, load_network, load_tokenizer, precision, reader_for, release_memory
+from .network import device_named, load_network, load_tokenizer, precision, reader_for, release_memory, torch_threads
 from .pace import Step, with_progress
-from .reader import Reader, Tokens
+from .reader import Tokens
 from .text import ChatTokenizer, Prompt
 from .writing import Sample, only, write
 
@@ -49,13 +50,15 @@ class PretrainedModel(ScoringModel):
         self.tokenizer = load_tokenizer(folder)
         if not self.tokenizer.chat_template:
             raise InputError(f"{source} has no chat template. Choose a chat model; many have Instruct in their names.")
-        self.network = load_network(folder, int8, self.device)
+        sample = [len(self.tokenizer) * tenth // 10 for tenth in (1, 2, 3, 4)]
+        with torch_threads(int8) as threads:
+            self.network = load_network(folder, int8, self.device, threads)
+            self.reader = reader_for(self.network, name, sample, int8, self.memory)
+        self._int8 = int8
         self.config = self.network.config.get_text_config()
         self.context: int = getattr(self.config, "max_position_embeddings", 10**6)  # tokens in the longest text
         end_tokens = {self.tokenizer.eos_token_id, *np.ravel(self.network.generation_config.eos_token_id).tolist()}
         self._text = ChatTokenizer(self.tokenizer, end_tokens)
-        sample = [len(self.tokenizer) * tenth // 10 for tenth in (1, 2, 3, 4)]
-        self.reader = reader_for(self.network, name, sample, int8, self.memory)
         self.layer = self.reader.layer  # whose hidden states `trace` gives
         self._identity = precision(int8), fingerprint(folder)
         self._replies_on_disk = Store(self.notify)
@@ -101,8 +104,8 @@ class PretrainedModel(ScoringModel):
         if not tokens:
             return Trace([], np.zeros(0), np.zeros((0, self.config.hidden_size)))
         self._require_room("The prompt and its reply have", len(rendered.tokens) + len(tokens))
-        with self._lock:
-            reading = self._ready_reader().trace(rendered.tokens, tokens)
+        with self._reading():
+            reading = self.reader.trace(rendered.tokens, tokens)
         texts = self._text.decode_each(tokens)
         log_probabilities = np.array(reading.log_probabilities)
         if rendered.owes_space:  # the space was given, so it is certain, and no part of the reply
@@ -118,14 +121,16 @@ class PretrainedModel(ScoringModel):
             spellings.append(f" {word}")
         return sum(math.exp(self.trace(prompt, spelling).log_probabilities.sum()) for spelling in spellings)
 
-    def _ready_reader(self) -> Reader:
-        """The reader, with the `memory` and `layer` that the user may have set."""
-        self.reader.memory = self.memory
-        self.reader.layer = self.layer
-        return self.reader
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        """Take the reader, and give it the `memory` and `layer` that the user may have set."""
+        with self._lock, torch_threads(self._int8):
+            self.reader.memory = self.memory
+            self.reader.layer = self.layer
+            yield
 
     def _logits_after(self, prompt: Prompt) -> Tensor:
-        with self._lock, self._ready_reader().rows([prompt.tokens], samples=1, most=0) as rows:
+        with self._reading(), self.reader.rows([prompt.tokens], samples=1, most=0) as rows:
             return rows.logits[0].cpu().double()
 
     def _require_room(self, subject: str, tokens: int, to_follow: int = 0) -> None:
@@ -159,8 +164,8 @@ class PretrainedModel(ScoringModel):
             elif key not in known:
                 missing[key] = tokens
         missing_keys = list(missing)
-        with self._lock:
-            for batch in self._ready_reader().score(list(missing.values())):
+        with self._reading():
+            for batch in self.reader.score(list(missing.values())):
                 scores = {missing_keys[place]: round(total, DECIMALS) for place, total in batch.items()}
                 self._scores_on_disk.put(scores)
                 known.update(scores)
@@ -179,7 +184,7 @@ class PretrainedModel(ScoringModel):
                 yield request, stored[keys[request]]
             else:
                 missing.append(request)
-        with self._lock:
+        with self._reading():
             steps = self._write(missing, prompts, settings)
             if len(missing) * settings.max_tokens >= LONG_CALL:
                 steps = with_progress(steps, len(missing), settings.max_tokens)
@@ -190,7 +195,7 @@ class PretrainedModel(ScoringModel):
 
     def _write(self, requests: list[Request], rendered: dict[str, Prompt], settings: Settings) -> Iterator[Step]:
         prompts = [rendered[request.prompt].tokens for request in requests]
-        for places in self._ready_reader().batches(prompts, min(settings.max_tokens, self.context)):
+        for places in self.reader.batches(prompts, min(settings.max_tokens, self.context)):
             yield from self._write_batch([requests[place] for place in places], rendered, settings)
 
     def _write_batch(self, requests: list[Request], rendered: dict[str, Prompt], settings: Settings) -> Iterator[Step]:

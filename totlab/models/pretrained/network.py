@@ -2,7 +2,8 @@
 
 import ctypes
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,7 @@ def load_tokenizer(folder: Path) -> Any:
     return from_folder(AutoTokenizer, folder)
 
 
-def load_network(folder: Path, int8: bool, device: torch.device) -> Any:
+def load_network(folder: Path, int8: bool, device: torch.device, threads: int) -> Any:
     dtype = "auto" if int8 else torch.float32  # weights that will be rounded are never all in float32
     options = {"dtype": dtype, "use_safetensors": True, "output_loading_info": True}
     network, report = from_folder(AutoModelForCausalLM, folder, **options)
@@ -48,10 +49,24 @@ def load_network(folder: Path, int8: bool, device: torch.device) -> Any:
     if int8:
         from .int8 import round_linear_layers
 
-        round_linear_layers(network)
+        round_linear_layers(network, threads)
     network.requires_grad_(False).to(device, torch.float32)
     release_memory()
     return network
+
+
+@contextmanager
+def torch_threads(int8: bool) -> Iterator[int]:
+    """Gives the number of threads that the user allows. In 8 bits they go to ONNX Runtime, and PyTorch keeps one.
+
+    PyTorch's threads spin as they wait, on the cores that ONNX Runtime needs, and crawl on a busy machine.
+    """
+    allowed = torch.get_num_threads()
+    torch.set_num_threads(1 if int8 else allowed)
+    try:
+        yield allowed
+    finally:
+        torch.set_num_threads(allowed)
 
 
 def precision(int8: bool) -> str:
