@@ -18,7 +18,8 @@ from ..sampling import Floats, draws
 from ..scores import DECIMALS, Score, ScoringModel
 from ..usage import Usage, charge
 from .download import fingerprint, folder_of
-from .network import device_named, load_network, load_tokenizer, precision, reader_for, release_memory, torch_threads
+from .memory import release_memory
+from .network import device_named, load_network, load_tokenizer, precision, reader_for, torch_threads, uses_graphs
 from .pace import Step, with_progress
 from .reader import Tokens
 from .text import ChatTokenizer, Prompt
@@ -51,10 +52,10 @@ class PretrainedModel(ScoringModel):
         if not self.tokenizer.chat_template:
             raise InputError(f"{source} has no chat template. Choose a chat model; many have Instruct in their names.")
         sample = [len(self.tokenizer) * tenth // 10 for tenth in (1, 2, 3, 4)]
-        with torch_threads(int8) as threads:
+        self._uses_graphs = uses_graphs(folder, int8, self.device)
+        with torch_threads(self._uses_graphs) as threads:
             self.network = load_network(folder, int8, self.device, threads)
             self.reader = reader_for(self.network, name, sample, int8, self.memory)
-        self._int8 = int8
         self.config = self.network.config.get_text_config()
         self.context: int = getattr(self.config, "max_position_embeddings", 10**6)  # tokens in the longest text
         end_tokens = {self.tokenizer.eos_token_id, *np.ravel(self.network.generation_config.eos_token_id).tolist()}
@@ -124,7 +125,7 @@ class PretrainedModel(ScoringModel):
     @contextmanager
     def _reading(self) -> Iterator[None]:
         """Take the reader, and give it the `memory` and `layer` that the user may have set."""
-        with self._lock, torch_threads(self._int8):
+        with self._lock, torch_threads(self._uses_graphs):
             self.reader.memory = self.memory
             self.reader.layer = self.layer
             yield

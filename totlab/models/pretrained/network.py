@@ -1,6 +1,5 @@
 """Loading a network, and choosing the reader that runs it rightly."""
 
-import ctypes
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer, logging
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, logging
 
 from ...errors import InputError
+from ...support.libraries import FOR_INT8, lacking
 from . import attention
 from .download import first_line
+from .memory import release_memory
 from .reader import Reader, Tokens
 from .row_reader import RowReader
 from .tree_reader import TreeReader
@@ -38,6 +39,14 @@ def load_tokenizer(folder: Path) -> Any:
     return from_folder(AutoTokenizer, folder)
 
 
+def uses_graphs(folder: Path, int8: bool, device: torch.device) -> bool:
+    """Does ONNX Runtime run the linear layers? Not for a recurrent design in float32, which may read their weights."""
+    if int8:
+        return True
+    config = from_folder(AutoConfig, folder).get_text_config()
+    return device.type == "cpu" and not lacking(FOR_INT8) and can_share_beginnings(config)
+
+
 def load_network(folder: Path, int8: bool, device: torch.device, threads: int) -> Any:
     dtype = "auto" if int8 else torch.float32  # weights that will be rounded are never all in float32
     options = {"dtype": dtype, "use_safetensors": True, "output_loading_info": True}
@@ -46,23 +55,23 @@ def load_network(folder: Path, int8: bool, device: torch.device, threads: int) -
         raise InputError(
             f"The weights in {folder} do not fit its config.json: they lack {min(report['missing_keys'])}."
         )
-    if int8:
-        from .int8 import round_linear_layers
+    if uses_graphs(folder, int8, device):
+        from .linear import replace_linear_layers
 
-        round_linear_layers(network, threads)
+        replace_linear_layers(network, int8, threads)
     network.requires_grad_(False).to(device, torch.float32)
     release_memory()
     return network
 
 
 @contextmanager
-def torch_threads(int8: bool) -> Iterator[int]:
-    """Gives the number of threads that the user allows. In 8 bits they go to ONNX Runtime, and PyTorch keeps one.
+def torch_threads(graphs: bool) -> Iterator[int]:
+    """Gives the number of threads that the user allows. With graphs they go to ONNX Runtime, and PyTorch keeps one.
 
     PyTorch's threads spin as they wait, on the cores that ONNX Runtime needs, and crawl on a busy machine.
     """
     allowed = torch.get_num_threads()
-    torch.set_num_threads(1 if int8 else allowed)
+    torch.set_num_threads(1 if graphs else allowed)
     try:
         yield allowed
     finally:
@@ -72,7 +81,7 @@ def torch_threads(int8: bool) -> Iterator[int]:
 def precision(int8: bool) -> str:
     if not int8:
         return "float32"
-    from .int8 import largest_weight
+    from .linear import largest_weight
 
     return f"weights up to {largest_weight()}"
 
@@ -90,12 +99,6 @@ def device_named(name: str | None, int8: bool) -> torch.device:
     except Exception as error:  # each kind of device has an error of its own
         raise InputError(f"Cannot use the device {name!r}. Choose cpu, cuda or mps. ({first_line(error)})") from None
     return torch.device(name)
-
-
-def release_memory() -> None:
-    """Linux's C library keeps freed memory, and batches of many sizes would pile up gigabytes of it."""
-    with suppress(AttributeError, OSError):
-        ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
 def can_share_beginnings(config: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Linear layers in 8 bits, each a small ONNX Runtime graph. Nearly all of a model's arithmetic is in them."""
+"""Linear layers as small ONNX Runtime graphs, in float32 or 8 bits. Nearly all the arithmetic is in them."""
 
 from functools import cache
 from pathlib import Path
@@ -11,25 +11,24 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
+from .memory import release_memory
+
 BLOCK = 64  # inputs that are mixed before they are rounded
 ROUNDED_AT_ONCE = 128  # rows of weights, which then stay in the processor's cache
-SHARED_FROM = 500_000  # weights in a layer, from which it is worth waking more threads
+SHARED_FROM = 500_000  # bytes in a layer, from which it is worth waking more threads
+LARGEST_GRAPH = 200_000_000  # bytes. A larger float32 layer is left alone, since making a graph takes several copies.
 MOST_THREADS = 4
 TINY = 1e-12  # the least scale, so that a row of zeros divides by something
 
 
-class Int8Linear(nn.Module):
-    """Inputs and weights rounded to bytes. Each row has its own scale, so that it does not depend on its batch.
+class GraphLinear(nn.Module):
+    """A linear layer whose product is a graph. Its weights are laid out once, in the order that they are read."""
 
-    A few inputs are far larger than the rest, which rounding would wipe out. Rotating both inputs and weights by a
-    Hadamard matrix spreads them out, and leaves the product the same (as in QuaRot, Ashkboos et al. 2024).
-    """
-
-    def __init__(self, layer: nn.Linear, largest: int, threads: int) -> None:
+    def __init__(self, layer: nn.Linear, graph: bytes, threads: int) -> None:
         super().__init__()
         self.in_features = layer.in_features
         self.bias = layer.bias
-        self.session = session_for(graph_of(layer.weight.detach(), largest), threads)
+        self.session = session_for(graph, threads)
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.numpy().reshape(-1, self.in_features)
@@ -76,9 +75,18 @@ def rounded(weight: Tensor, rotation: Tensor, largest: int) -> tuple[Tensor, Ten
     return columns, scales
 
 
-def graph_of(weight: Tensor, largest: int) -> bytes:
-    """y = x @ weight.T, for any number of rows of x."""
-    outputs, inputs = weight.shape
+def float32_graph(weight: Tensor) -> bytes:
+    steps = [helper.make_node("MatMul", ["x", "weight"], ["y"])]
+    return serialized(steps, {"weight": weight.T.contiguous().numpy()}, weight.shape)
+
+
+def int8_graph(weight: Tensor, largest: int) -> bytes:
+    """Inputs and weights rounded to bytes. Each row has its own scale, so that it does not depend on its batch.
+
+    A few inputs are far larger than the rest, which rounding would wipe out. Rotating both inputs and weights by a
+    Hadamard matrix spreads them out, and leaves the product the same (as in QuaRot, Ashkboos et al. 2024).
+    """
+    inputs = weight.shape[1]
     rotation = rotation_for(inputs)
     weight_bytes, weight_scales = rounded(weight, rotation, largest)
     constants: dict[str, Any] = {
@@ -108,6 +116,12 @@ def graph_of(weight: Tensor, largest: int) -> bytes:
         ),
         helper.make_node("Mul", ["product", "scales"], ["y"]),
     ]
+    return serialized(steps, constants, weight.shape)
+
+
+def serialized(steps: list[Any], constants: dict[str, Any], weight_shape: torch.Size) -> bytes:
+    """A graph from x to y = x @ weight.T, for any number of rows of x."""
+    outputs, inputs = weight_shape
     x = helper.make_tensor_value_info("x", TensorProto.FLOAT, ["rows", inputs])
     y = helper.make_tensor_value_info("y", TensorProto.FLOAT, ["rows", outputs])
     initializers = [numpy_helper.from_array(value, name) for name, value in constants.items()]
@@ -122,13 +136,18 @@ def largest_weight() -> int:
     inputs = 255  # odd, so that nothing is rotated and every product is as large as can be
     layer = nn.Linear(inputs, 16, bias=False)
     nn.init.ones_(layer.weight)
-    sums = Int8Linear(layer, largest=127, threads=1)(torch.ones(8, inputs))
+    sums = GraphLinear(layer, int8_graph(layer.weight.detach(), 127), threads=1)(torch.ones(8, inputs))
     return 127 if torch.allclose(sums, torch.tensor(float(inputs)), rtol=0.001) else 63
 
 
-def round_linear_layers(network: nn.Module, threads: int) -> None:
+def replace_linear_layers(network: nn.Module, int8: bool, threads: int) -> None:
     for name, child in network.named_children():
-        if type(child) is nn.Linear:
-            setattr(network, name, Int8Linear(child, largest_weight(), threads))
-        else:
-            round_linear_layers(child, threads)
+        if type(child) is not nn.Linear:
+            replace_linear_layers(child, int8, threads)
+            release_memory()
+        elif int8:
+            graph = int8_graph(child.weight.detach(), largest_weight())
+            setattr(network, name, GraphLinear(child, graph, threads))
+        elif child.weight.nbytes < LARGEST_GRAPH:
+            graph = float32_graph(child.weight.detach())
+            setattr(network, name, GraphLinear(child, graph, threads))
