@@ -81,7 +81,7 @@ def compare(
                 advice = f"The task is {name_of(task)}. For another problem, pass its task too."
                 raise InputError(f"{error} ({advice})") from None
             jobs.append(partial(attempt, method, model, root))
-    forecast(methods.values(), model, puzzles, task)
+    forecast(methods.values(), model, puzzles, task)  # prints the likely cost, before a large run on a chat model
     finished = dict(progress(in_turns(jobs, at_once), "Trials", len(jobs)))  # each job's place, and its trial
     trials = [finished[place] for place in range(len(jobs))]
     results = {name: Result(trials[i :: len(methods)]) for i, name in enumerate(methods)}
@@ -111,7 +111,7 @@ def sweep(
 def estimate(method: Method, puzzles: Iterable[Any], task: Any = None) -> Usage:
     """Roughly what a method would ask of a chat model over all these puzzles. Nothing is sent, whichever it calls."""
     remote, local = dry_run(method, list(puzzles), task_or_default(task))
-    return remote if remote.tokens else local
+    return remote if remote.tokens else local  # a method that calls only free models is priced as if they were not
 
 
 def scale(model: Model, full: int, small: int, what: str = "puzzles") -> int:

@@ -11,11 +11,11 @@ from totlab.support.files import write_whole
 
 from . import reports, sandbox
 from .archives import MB, open_download
+from .download_names import by_depth, require_distinct, split_class
 from .exercises import ExerciseSet, read_sets, sets_named
 from .gradebook import Gradebook
 from .handmarks import MarksTable
 from .marking import mark_class
-from .students import by_depth, require_distinct, split_class
 from .submissions import Student, collect, is_ignored, take_work
 from .tables import save
 

@@ -10,8 +10,8 @@ from collections import defaultdict
 from hashlib import sha256
 from pathlib import Path
 
+from .download_names import MOODLE_FOLDER
 from .exercises import Cell, ExerciseSet
-from .students import MOODLE_FOLDER
 from .submissions import Mark, Student, Who
 from .tables import Row, Table, alphanumeric, as_text, csv_bytes, listed, number, plain, plain_name, save
 

@@ -109,3 +109,9 @@ def test_the_bonus_of_uct():
     root = Node("")
     child = root.grow("a")
     assert uct({root: [1] * 8, child: [0.2, 0.4]}, child) == pytest.approx(0.3 + 0.5098, abs=1e-4)
+
+
+@pytest.mark.parametrize("search", [partial(dfs, threshold=0), best_first, mcts])
+def test_a_search_may_start_below_the_root(search):
+    start = TASK.start(0).grow("1")
+    assert search(start, legal_moves, nearness, 3).path[1] is start

@@ -1,11 +1,12 @@
 """What the lessons build, kept here so that later lessons can import it. Nothing here knows a task.
 
 `model(prompts, n)` gives a list of n replies for each prompt. `generate(nodes)` gives their new children, and
-`evaluate(nodes)` a value from 0 to 1 for each. `checked` and `@asking` only turn mistakes into clear messages.
+`evaluate(nodes)` a value from 0 to 1 for each. `checked` records their calls on the tree, and it and `@asking`
+turn mistakes into clear messages. The lessons' copies have neither.
 """
 
-from .checking import Evaluate, Generate, all_pass, checked, children_of
-from .evaluators import guess, nearness, oracle, poll, probability, value, vote
+from .checking import Evaluate, Generate, checked, children_of
+from .evaluators import all_pass, guess, nearness, oracle, poll, probability, value, vote
 from .generators import draft, legal_moves, merged, propose, sample, sprout, unvisited
 from .one_reply import stream, unfold, write_out
 from .prompting import best_of_k, chain, cot, cot_sc, io, rollout

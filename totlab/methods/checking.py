@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from math import inf, isnan
+from math import isnan
 from typing import Any
 
 from ..errors import InputError, is_list_of, name_of, wrong_shape
@@ -39,7 +39,7 @@ def children_of(generate: Generate, nodes: list[Node]) -> list[Node]:
     for node, count in counts_before.items():
         for child in node.children[count:]:
             child.dropped = child.dropped or why_withheld(child)
-    for child in children:
+    for child in children:  # what is returned is not dropped, even if an inner generator had dropped it
         child.dropped = ""
     record_expansions(counts_before)
     return children
@@ -62,13 +62,6 @@ def values_of(evaluate: Evaluate, nodes: list[Node]) -> list[float]:
         if node.value is None and value != inf:  # see all_pass
             node.score(float(value))
     return values
-
-
-def all_pass(nodes: list[Node]) -> list[float]:
-    """In place of an evaluator: every node passes any threshold. The tree records the visit, and no value."""
-    for node in nodes:
-        node.history.append(("score", node))
-    return [inf] * len(nodes)
 
 
 def as_list(result: Any) -> Any:

@@ -1,7 +1,7 @@
 """Evaluators, which give each node a value from 0 to 1. `partial(value, model)` is an `evaluate(nodes)`."""
 
 import random
-from math import ceil
+from math import ceil, inf
 from statistics import fmean
 
 from ..errors import InputError
@@ -87,3 +87,10 @@ def guess(nodes: list[Node], seed: int = 0) -> list[float]:
 def oracle(nodes: list[Node]) -> list[float]:
     """No model: the exact solver. This is cheating, and is for comparison only."""
     return [node.score(float(node.task.alive(node))) for node in nodes]
+
+
+def all_pass(nodes: list[Node]) -> list[float]:
+    """In place of an evaluator: every node passes any threshold. The tree records the visit, and no value."""
+    for node in nodes:
+        node.history.append(("score", node))
+    return [inf] * len(nodes)

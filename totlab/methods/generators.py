@@ -14,7 +14,9 @@ from .checking import Generate, children_of, record_expansions
 
 def thoughts_in(reply: str, task: Any) -> list[str]:
     """Each line of a reply is a thought, unless the task splits it in another way."""
-    return task.thoughts(reply) if hasattr(task, "thoughts") else lines(reply)
+    if not hasattr(task, "thoughts"):
+        return lines(reply)
+    return task.thoughts(reply) or [""]  # so that a reply with no thought is counted
 
 
 def sprout(nodes: list[Node], prompts: list[str], replies: list[list[str]], most: int) -> list[Node]:

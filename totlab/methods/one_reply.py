@@ -32,7 +32,10 @@ def write_out(root: Node) -> str:
 
 
 def judged(end: Node) -> Node:
-    """The node to check. If a line that is no step still stands, or the answer is not the steps', they do not count."""
+    """The node to check. The steps count only if their path has no other line, apart from an answer that repeats them.
+
+    Otherwise the other lines become a new child of the root, and are checked without the steps.
+    """
     root = end.path[0]
     others = [node.thought for node in end.path if not node.is_step]
     if not others:

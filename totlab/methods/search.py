@@ -47,7 +47,10 @@ def dfs(
     budget: int = 100,
     done: Done = never,
 ) -> Node | None:
-    """Follow the first thought whose value is `threshold` or more, and go back when there is none."""
+    """Follow the first thought whose value is `threshold` or more, and go back when there is none.
+
+    If no path reaches the full depth, the result is the deepest node that was visited.
+    """
     require_count("budget", budget)
     refuse_grade(root.task, done)
     generate, evaluate = checked(generate, evaluate)
@@ -117,7 +120,7 @@ def mcts(
                     return child
         ends = children.get(node, [node])  # a node at the full depth stands for itself
         result = max((rewards[end][0] for end in ends), default=0)
-        for step in node.path:
+        for step in node.path[root.depth :]:
             rewards[step].append(result)
     finished = [node for node in rewards if node.depth == depth]
     return max(finished, key=lambda node: rewards[node][0], default=None)
