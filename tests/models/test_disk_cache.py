@@ -133,7 +133,7 @@ def test_the_releases_cache_is_upgraded_whole_even_where_wal_fails(cache, reques
     for _ in range(2):
         model = ChatModel("m", said["address"], cap_tokens=0)  # with this cap, nothing can be sent
         assert model(said["prompts"], n=2) == said["replies"] and model.bill.requests == 0
-    assert thinking_of(model(["think"])[0][0]) == "hm" and "change the seed" in model.notices[0]
+    assert thinking_of(model(["think"])[0][0]) == "hm" and "change the seed" in model.notices[-1]
     assert cache.read_bytes()[18] == 1 and list(cache.parent.iterdir()) == [cache]
 
 
