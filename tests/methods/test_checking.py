@@ -52,3 +52,18 @@ def test_a_child_that_is_grown_and_not_returned_is_marked():
     children = methods.children_of(lambda nodes: list(steps(nodes))[:1], [root])
     assert children == root.children[:1]
     assert [child.dropped for child in root.children] == ["", "filtered"]
+
+
+def test_a_visible_check_that_is_also_the_grade_may_end_a_search():
+    class Exact:
+        def advance(self, state, thought):
+            return thought
+
+        def passes(self, node):
+            return node.state == "goal"
+
+        solved = passes
+
+    task = Exact()
+    end = bfs(Node("", task), lambda nodes: [nodes[0].grow("goal")], methods.guess, 3, done=task.passes)
+    assert end.depth == 1

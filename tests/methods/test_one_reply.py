@@ -7,7 +7,7 @@ import pytest
 from helpers import Scripted
 from search_corpus import search
 
-from totlab import InputError, load_model, training
+from totlab import InputError, Node, load_model, training
 from totlab.cli import main
 from totlab.experiment import attempt
 from totlab.methods import bfs, dfs, guess, legal_moves, nearness, stream, unfold, write_out
@@ -121,3 +121,10 @@ def test_the_commands_find_the_model_that_searches(capsys):
     assert main(["bench", "game24", "--rows", "3-3", "--methods", "stream,cot", "--json"]) == 0
     results = json.loads(capsys.readouterr().out)
     assert list(results) == ["stream", "cot"] and results["stream"]["tokens"] == result["tokens"]
+
+
+def test_a_thought_of_many_lines_is_not_written_out_as_several_thoughts():
+    root = Node("Who?")
+    root.grow("SELECT name\nFROM customers").score(1.0)
+    with pytest.raises(InputError, match="one thought per line"):
+        write_out(root)

@@ -18,8 +18,9 @@ def checked(generate: Generate, evaluate: Evaluate) -> tuple[Generate, Evaluate]
 
 
 def refuse_grade(task: Any, done: object) -> None:
-    """A task that has a visible check keeps its grade from every search."""
-    if hasattr(task, "passes") and done == getattr(task, "solved", None):
+    """A task that has a visible check keeps its grade from every search, unless the two are one function."""
+    is_grade = done == getattr(task, "solved", None)
+    if is_grade and hasattr(task, "passes") and done != task.passes:
         raise InputError(f"The task {name_of(task)} hides `solved` from searches. Give done its `passes` instead.")
 
 

@@ -23,6 +23,8 @@ def write_out(root: Node) -> str:
     for node in visited:
         if node.parent not in here.path:
             raise InputError("Only a depth-first search can be written out, and this one jumps between branches.")
+        if len(lines(node.thought)) > 1:
+            raise InputError("A search is written out with one thought per line, but one here has several lines.")
         while here is not node.parent:
             here = here.path[-2]
             text.append(with_state("back", here))

@@ -6,6 +6,7 @@ from totlab import Node
 from totlab.methods import propose
 from totlab.tasks import crosswords, game24
 from totlab.viz import draw, replay
+from totlab.viz.tree.words import LONGEST, labels_of
 
 CODE = "def f(x):\n    return x\n\nf(2) gave 2"
 
@@ -51,3 +52,21 @@ def test_a_board_that_no_evaluator_judged_has_no_value_and_is_still_a_step():
     tree = json.loads(replay(root, best).tree.data)
     assert {node["value"] for node in tree["nodes"]} == {""}
     assert len(tree["frames"]) == 1 + 3 + 1 and tree["key"] == []
+
+
+def test_long_thoughts_that_begin_alike_show_where_they_differ():
+    start = "SELECT name\nFROM customers\nJOIN orders ON customer_id = customers.id\n"
+    endings = ["", "WHERE price > 10", "WHERE price > 20", "GROUP BY name " + "HAVING COUNT(*) > 1 " * 40]
+    root = Node("Who?")
+    queries = [root.grow(start + ending) for ending in endings]
+    queries.append(queries[1].grow(start + "WHERE price > 10\nLIMIT 1"))
+    repeat = root.grow(start)
+    other = root.grow("SELECT city FROM customers WHERE name = 'Customer 1' ORDER BY city")
+    labels = labels_of(root.walk())
+    for node, part in zip(queries, ["customers.id", "price > 10", "price > 20", "GROUP BY", "LIMIT 1"], strict=True):
+        assert part in labels[node] and len(labels[node]) <= LONGEST
+    assert len({labels[node] for node in queries}) == len(queries)
+    assert labels[repeat] == labels[queries[0]]
+    assert labels[other].startswith("SELECT city")
+    assert labels[queries[2]] in " ".join(texts(draw(root, queries[2])))
+    assert {node["label"] for node in json.loads(replay(root).tree.data)["nodes"]} == set(labels.values())

@@ -14,7 +14,7 @@ from ...thinking import thinking_of
 from ...tree import Exchange, Node
 from .scene import Frame, Scene, scene_of
 from .status import LOOKS
-from .words import ask_task, brief, text_of, value_of, why_dropped
+from .words import ask_task, text_of, value_of, why_dropped
 
 VIEWER = Path(__file__).with_name("viewer")
 SCRIPTS = ["dom.js", "layout.js", "drawing.js", "camera.js", "details.js", "replay.js", "viewer.js"]
@@ -53,7 +53,7 @@ def about(node: Node, scene: Scene, ids: dict[Node, int], numbers: dict[Exchange
     choices = {number: node.choices[prompt] for number, prompt in asked.items() if prompt in node.choices}
     return {
         "text": text_of(node),
-        "label": brief(text_of(node)),
+        "label": scene.labels[node],
         "details": str(ask_task("picture_details", node)),
         "board": grid,
         "children": [ids[child] for child in scene.order[node]],

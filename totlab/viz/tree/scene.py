@@ -12,7 +12,7 @@ from ...task import asking
 from ...tree import Node
 from .layout import Item, ranked, rows_in_columns, rows_in_stairs, unfolded
 from .status import LOOKS, Timeline
-from .words import ask_task, brief, text_of, value_of, why_dropped
+from .words import ask_task, brief, labels_of, text_of, value_of, why_dropped
 
 WIDEST = 150  # characters in all the columns; a wider tree goes down the page
 MOST_GRID_ROWS = 20  # beside a grid, before the oldest branches that were given up are folded
@@ -36,6 +36,7 @@ class Scene(Timeline):
         self.time = self.end
         self.title = self.outcome() if title is None else title
         self.is_text = getattr(root.task, "THOUGHTS_ARE_LINES", False)
+        self.labels = labels_of(self.depths)
         self.statuses = {node: self.changes(node) for node in self.depths}
         self.faults = {node: str(ask_task("fault", node)) for node in self.depths}
         with asking("the overlay", "alive"):
@@ -66,7 +67,7 @@ class Scene(Timeline):
             self.graph.add_edges_from((parent, item) for item in [*shown, fold] if item)
             self.nodes += shown
             depth = self.depths[parent]
-            widths[depth] = max(widths[depth], len(brief(text_of(parent))))
+            widths[depth] = max(widths[depth], len(self.labels[parent]))
         is_chain = len(self.graph) > 2 and all(len(self.graph[item]) < 2 for item in self.graph)
         is_too_wide = len(widths) > 5 or widths.total() > WIDEST
         self.stairs = self.stairs or self.is_text or is_chain or is_too_wide
@@ -110,7 +111,7 @@ class Scene(Timeline):
         if not isinstance(item, Node):
             return self.summary(item)
         rank = f"#{self.beam.index(item) + 1} " if item in self.beam else ""
-        return f"{LOOKS[self.status(item)]['sign']} {rank}{brief(text_of(item))}"
+        return f"{LOOKS[self.status(item)]['sign']} {rank}{self.labels[item]}"
 
     def summary(self, fold: Sequence[Node]) -> str:
         """Such as "+ 7 more (2 ✗), 3 repeated"."""

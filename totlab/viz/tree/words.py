@@ -1,10 +1,15 @@
 """What a picture says about one node. The task has the first word: see `totlab.Task`."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+from os.path import commonprefix
 from typing import Any
 
 from ...tree import Node
 
 LONGEST = 44  # characters in a label
+LEAD = 12  # characters that a label keeps before the place where it differs from another
 
 
 def brief(text: str, longest: int = LONGEST) -> str:
@@ -33,6 +38,29 @@ def text_of(node: Node) -> str:
     if not node.parent:
         return state_of(node)
     return node.thought or "(empty)"
+
+
+def labels_of(nodes: Iterable[Node]) -> dict[Node, str]:
+    """A line for each node's box. Long texts that begin alike, as programs do, show where they differ instead."""
+    texts = {node: " ".join(text_of(node).split()) for node in nodes}
+    alike = defaultdict(list)
+    for text in sorted(set(texts.values())):
+        alike[brief(text)].append(text)
+    shared = Counter[str]()  # how many first characters a text has in common with the one that is most like it
+    for group in alike.values():
+        for pair in pairwise(group):
+            for text in pair:
+                shared[text] = max(shared[text], len(commonprefix(pair)))
+    return {node: label_from(text, shared[text]) for node, text in texts.items()}
+
+
+def label_from(text: str, place: int) -> str:
+    """A label that shows a place in a text, and what comes just before it."""
+    if place < LONGEST - 1:
+        return brief(text)
+    start = min(place - LEAD, len(text) - LONGEST + 1)
+    word = text.find(" ", start, place) + 1
+    return brief(f"…{text[max(start, word) :]}")
 
 
 def value_of(node: Node) -> str:
