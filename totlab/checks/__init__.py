@@ -20,6 +20,7 @@ from .sheet13 import check_retries, check_surviving, check_trim
 from .sheet14 import check_brief_reward, check_clipped_gain, check_mixed_share
 from .sheet15 import check_fresh_first, check_keeps_scheme, check_restart_cost
 from .sheet16 import check_answer_or_pass, check_first_sure, check_folds_of
+from .sheet17 import check_best_question, check_choose_tests, check_price_of_pass
 
 __all__ = [
     "CheckFailed", "be_gentle",
@@ -39,4 +40,5 @@ __all__ = [
     "check_mixed_share", "check_brief_reward", "check_clipped_gain",
     "check_keeps_scheme", "check_restart_cost", "check_fresh_first",
     "check_first_sure", "check_answer_or_pass", "check_folds_of",
+    "check_price_of_pass", "check_best_question", "check_choose_tests",
 ]  # fmt: skip
