@@ -51,7 +51,7 @@ def test_right_answers_pass_under_other_seeds(sheet, monkeypatch):
 
 def test_every_lesson_from_01_has_a_sheet_and_every_check_is_in_one():
     assert [path.stem for path in LESSONS[1:]] == SHEETS
-    assert CAPSTONE.endswith("_capstone")
+    assert CAPSTONE == "capstone"
     assert [name for sheet in SHEETS for name in checked_in(sheet)] == sheets.NAMES
 
 

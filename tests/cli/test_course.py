@@ -194,3 +194,15 @@ def test_nothing_outside_the_folder_is_removed(source, mine, tmp_path):
     (mine / "notebooks").symlink_to(tmp_path / "shared")
     (source / LESSON).unlink()
     assert copy_course(mine) == "" and (mine / LESSON).exists()
+
+
+def test_work_on_the_capstone_under_its_old_name_outlives_an_update(tmp_path):
+    old = tmp_path / "exercises/17_capstone.ipynb"
+    old.parent.mkdir()
+    old.write_text("as it was laid out")
+    record = {"version": 1, "files": {"exercises/17_capstone.ipynb": course.fingerprint(old)}}
+    (tmp_path / RECORD).write_text(json.dumps(record))
+    old.write_text("my project")
+    assert "17_capstone.ipynb" in copy_course(tmp_path)
+    assert old.read_text() == "my project"
+    assert old.with_name("capstone.ipynb").read_bytes() == (ROOT / "exercises/capstone.ipynb").read_bytes()

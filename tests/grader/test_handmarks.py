@@ -16,7 +16,7 @@ from classes import (
     unpacked,
 )
 from helpers import ROOT
-from sample_class import course_set, table
+from sample_class import course_set, notebook, table
 
 from totlab_grader import grading, sandbox
 from totlab_grader.exercises import Cell, ExerciseSet
@@ -328,6 +328,18 @@ def test_marks_for_the_parts_of_17_capstone_count_under_either_name_of_the_noteb
     WRITTEN.write_text("student,question,answer,points\n" + "".join(rows))
     assert "These marks" not in run("class", "--only", "capstone")
     assert counted() == {"kim": 7.5} and len(table(WRITTEN)) == 5
+
+
+def test_marks_under_both_old_names_count_for_todays_capstone_beside_exercises_17(run):
+    parts = [cell.id for cell in course_set("capstone").of("written")]
+    old_copy = json.loads(notebook("capstone", **dict.fromkeys(parts, "My report.")))
+    old_copy["cells"][0]["source"] = "# Exercises 17: the capstone"
+    unpacked(CLASS, {f"{name}/17_capstone.ipynb": json.dumps(old_copy).encode() for name in ("kim", "lee")})
+    rows = [f"kim,17_{part},My report.,1.5\n" for part in parts] + ["lee,11_capstone,My report.,8\n"]
+    WRITTEN.write_text("student,question,answer,points\n" + "".join(rows))
+    assert "These marks" not in run("class", "--only", "17,capstone")
+    assert counted() == {"kim": 7.5, "lee": 8}
+    assert {row["max_total"] for row in table(Path("grades-totals.csv"))} == {"20"}
 
 
 def test_no_mark_is_lost_or_moved_in_random_histories(tmp_path):

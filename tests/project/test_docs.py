@@ -4,7 +4,9 @@ import re
 from pkgutil import resolve_name
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, Scripted
+
+from totlab import compare
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MODULES = {"totlab": "totlab", "training": "totlab.training", "game24": "totlab.tasks.game24"}
@@ -39,3 +41,13 @@ def test_files_and_make_targets_exist(path):
     assert [file for file in files if not list(ROOT.glob(file))] == []
     targets = re.findall(r"(?m)^([\w-]+):", (ROOT / "Makefile").read_text("utf-8"))
     assert set(re.findall(r"(?m)(?:`|^)make ([a-z-]+)(?=`|$| ARGS|  )", page)) <= set(targets)
+
+
+def test_the_example_of_a_task_runs_with_a_model_and_without(capsys):
+    example = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"))[1]
+    names = {}
+    exec(example, names)
+    assert capsys.readouterr().out.startswith("[<(1, 22)>")
+    for model in (None, Scripted(lambda _, sample: ["add", "double", "Nonsense."][sample])):
+        results = compare({"tree": names["tree"]}, model, [11, 22, 38], names["task"])
+        assert [trial.best.state for trial in results["tree"].trials] == [(11, 11), (22, 22), (38, 38)]

@@ -41,7 +41,7 @@ def test_an_address_that_is_private_or_no_url_is_refused(address, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not os.environ.get("TOTLAB_COLAB"), reason="needs Colab's pins: run make test-all")
-@pytest.mark.parametrize("name", [*(f"notebooks/{path.name}" for path in NOTEBOOKS), "exercises/17_capstone.ipynb"])
+@pytest.mark.parametrize("name", [*(f"notebooks/{path.name}" for path in NOTEBOOKS), "exercises/capstone.ipynb"])
 def test_a_copy_runs_alone_with_colabs_pins_and_gives_the_saved_outputs(copies, tmp_path, name):
     path = shutil.copy(copies / name, tmp_path)
     check = "--nbval" if name.startswith("notebooks") else "--nbval-lax"

@@ -26,7 +26,7 @@ def add_to(commands: Any) -> Any:
     parser.set_defaults(**DEFAULTS)
     add = parser.add_argument
     add("dir", type=path, help="a download from Canvas or Moodle, or one folder for each student")
-    add("--only", type=comma_list, action="extend", default=[], metavar="SETS", help="such as 05, 01-03 or 16,capstone")
+    add("--only", type=comma_list, action="extend", default=[], metavar="SETS", help="such as 05, 01-03 or 17,capstone")
     add("--gradebook", type=path, metavar="FILE", help="the LMS's export; a copy gets the totals. Needs --only")
     add("--column", metavar="NAME", help="the Canvas assignment to fill, by title or id")
     add("--ignore", action="append", default=[], metavar="NAME", help="leave out a file, student or exercise")
