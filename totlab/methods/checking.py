@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from math import isnan
+from math import inf, isnan
 from typing import Any
 
 from ..errors import InputError, is_list_of, name_of, wrong_shape
