@@ -11,7 +11,7 @@ assert drawn.accuracy < searched.accuracy < every.accuracy, "The simplest method
 after("auc = {}")
 assert auc[1] < 0.7 < auc[3] < auc[5], "But after three it is far above 50%"
 
-after("def widening")
+after("def ever_wider")
 gap, margin = difference(fixed, searched)
 assert gap < margin, "Without early stopping, the rollouts lose their lead."
 assert stopped.accuracy > fixed.accuracy, "So that is what beat the tree."

@@ -103,6 +103,13 @@ EDITS = {
         ("beam(model, root, whole, half)", "beam(model, root, whole, half, breadth=4)", RECORDED),
         ("question=EXAMPLE", 'question="What is 2 + 2?"', f"in a widget.*{RECORDED}"),
     ],
+    "17": [
+        ("(150, 300, 600, 1000)", "(200, 1000)", END),
+        ("problem = problems[0]", "problem = problems[1]", END),
+        ("threshold: float = 0.5", "threshold: float = 1", END),
+        ('slug("Go") == "go"', 'slug("Go") = "go"', "Line 2 of the tests cannot be read"),
+        ("joined by hyphens", "joined by dashes", RECORDED),
+    ],
 }
 
 

@@ -1,7 +1,6 @@
 """A problem is a request for a function, with tests that a search may see and tests that it may not."""
 
 import ast
-import json
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import InputError, is_list_of, require_count
-from ...support.tables import read_table
+from ...support.tables import list_in, read_table
 
 LONGEST_PROMPT = 10_000  # characters
 MOST_TESTS = 200  # visible, and as many hidden
@@ -43,17 +42,13 @@ def problem(prompt: str, tests: str | Sequence[Sequence[str]], hidden: str | Seq
     visible = read_tests(tests, "tests")
     if not visible:
         raise InputError("A problem needs at least one visible test, such as f(2) == 4.")
-    return Problem(prompt.strip(), visible, read_tests(hidden, "hidden tests"))
+    return Problem(prompt.replace("\N{NO-BREAK SPACE}", " ").strip(), visible, read_tests(hidden, "hidden tests"))
 
 
 def read_tests(tests: Any, which: str) -> tuple[Example, ...]:
-    if isinstance(tests, str) and tests.lstrip().startswith("[["):  # a list of pairs, in a cell of a CSV file
-        try:
-            tests = json.loads(tests)
-        except UNPARSABLE:
-            raise InputError(f'The {which} begin like JSON, but are not a list such as [["f(2)", "4"]].') from None
+    tests = list_in(tests)
     unit = "Line" if isinstance(tests, str) else "Number"
-    entries = tests.splitlines() if isinstance(tests, str) else tests or ()
+    entries = tests.strip().splitlines() if isinstance(tests, str) else tests or ()
     if not isinstance(entries, Sequence) or len(entries) > MOST_TESTS:
         raise InputError(f'The {which} should be a list of up to {MOST_TESTS} pairs, such as [["f(2)", "4"]].')
     examples = []

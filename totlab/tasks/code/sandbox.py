@@ -20,6 +20,14 @@ MEMORY = 64_000_000  # bytes
 OUTPUT = 100_000  # characters that are printed, and characters of the result
 LIMITS = ResourceLimits(max_feed_duration_secs=SECONDS, max_memory=MEMORY)
 REPEATABLE = OSPolicy(datetime=datetime(2000, 1, 1), sleep="zero", random_start={"seed": 0})
+CALL = """
+_result = (
+{call}
+)
+if len(repr(_result)) > {most}:
+    raise MemoryError()
+_result
+"""
 LACKS = r"(ModuleNotFound|Import|Permission)Error|.*([Mm]onty .*support|not supported in this environment)"
 
 
@@ -51,10 +59,7 @@ def run(source: str, call: str) -> Run:
     try:
         with workers().checkout(limits=LIMITS, os_policy=REPEATABLE) as session:
             session.feed_run(source.encode(errors="replace").decode(), print_callback=printed)
-            size = session.feed_run(f"_result = (\n{call}\n)\nlen(f'{{_result!r}}')", print_callback=printed)
-            if size > OUTPUT:
-                return Run(error=f"MemoryError: the result is over {OUTPUT:,} characters long")
-            return Run(session.feed_run("_result"))
+            return Run(session.feed_run(CALL.format(call=call, most=OUTPUT), print_callback=printed))
     except MontyError as error:
         message = message_of(error)
         return Run(error=message, unsupported=is_lacking(message))
