@@ -13,7 +13,7 @@ from ..experiment import Result, Results, compare
 from ..models import load_model
 from .options import add_shared_options, models_for, with_settings
 
-NAMES = ["game24", "crosswords", "poems", "gsm8k", "code"]
+NAMES = ["game24", "crosswords", "word_order", "poems", "gsm8k", "code"]
 TASKS: dict[str, Any] = {name: import_module(f"..tasks.{name}", __package__) for name in NAMES}
 FACTS = ["accuracy", "interval", "n", "tokens", "dollars", "unreadable", "flaws", "thinking_tokens", "cached_replies"]
 
