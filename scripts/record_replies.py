@@ -1,8 +1,8 @@
 """Make one of the recordings that the lessons replay. It saves as it goes, and a rerun resumes.
 
-Usage: python scripts/record_replies.py RECORDING FILE [BASE_URL]
+Usage: python scripts/record_replies.py RECORDING FILE BASE_URL
 
-Granite needs no server. The others ran under llama.cpp:
+Granite's recordings have scripts of their own. These ran under llama.cpp:
 
     SmolLM2-1.7B-Instruct, an 8-bit GGUF:  llama-server -np 5 -c 15360
     SmolLM3-3B, a 4-bit GGUF:              llama-server -np 20 -c 20480 --kv-unified --jinja
@@ -12,20 +12,16 @@ smollm2-word-problems came from running lesson 11 with TOTLAB_RECORD. Token coun
 are estimates, which that recording and smollm2-writing understate.
 """
 
-import json
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import nbformat
 
-from totlab import load_model
 from totlab.methods import bfs, cot, draft, io, tot, vote
 from totlab.models import ChatModel, Model
-from totlab.models.pretrained import GRANITE
 from totlab.models.recording import record
-from totlab.tasks import game24, poems, writing
+from totlab.tasks import game24, writing
 
 ROOT = Path(__file__).parents[1]
 
@@ -57,11 +53,7 @@ def lessons(recording: str, model: Model) -> None:
         code = "\n".join(cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code")
         if recording not in code:
             continue
-        scope: dict[str, Any] = {"real_model": model}
-        exec(code.replace(f'load_model("{recording}")', "real_model"), scope)
-        if table := scope.get("END_WORDS"):  # lesson 15 counts them, and the package ships a copy
-            poems.END_WORDS = table
-            (poems.HERE / "end_words.json").write_text(f"{json.dumps(dict(table.most_common()))}\n")
+        exec(code.replace(f'load_model("{recording}")', "real_model"), {"real_model": model})
 
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-1.7B-Instruct as an 8-bit GGUF, under llama.cpp with its default samplers"
@@ -70,12 +62,11 @@ RECORDINGS = {  # what to ask, the model's id, a note, and the number of request
     "smollm2-recording": (puzzles, "SmolLM2-1.7B-Instruct", SMOLLM2, 4),
     "smollm2-writing": (stories, "SmolLM2-1.7B-Instruct", SMOLLM2, 5),
     "smollm3-recording": (partial(lessons, "smollm3-recording"), "SmolLM3-3B", SMOLLM3, 16),
-    "granite-poems": (partial(lessons, "granite-poems"), f"hf-int8:{GRANITE}", "With weights rounded to 8 bits", 0),
 }
 
 if __name__ == "__main__":
-    recording, file, *base_url = sys.argv[1:]
+    recording, file, base_url = sys.argv[1:]
     ask, model_id, note, concurrency = RECORDINGS[recording]
-    real = ChatModel(model_id, *base_url, concurrency=concurrency, timeout=7200) if base_url else load_model(model_id)
+    real = ChatModel(model_id, base_url, concurrency=concurrency, timeout=7200)
     record(real, file, note)
     ask(real)

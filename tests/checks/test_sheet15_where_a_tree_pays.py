@@ -6,6 +6,14 @@ import sheets
 from totlab.tasks import poems
 
 
+def recombined(values, memory):
+    best = {}
+    for order, value in values.items():
+        kind = (order[-memory:], " ".join(sorted(order[:-memory])))
+        best[kind] = max(best.get(kind, (value, order)), (value, order))
+    return [order for _, order in sorted(best.values(), reverse=True)]
+
+
 def keeps_scheme(ends, scheme):
     pairs = [(i, j) for j in range(len(ends)) for i in range(j) if scheme[i] == scheme[j]]
     return all(poems.rhyme(ends[i]) == poems.rhyme(ends[j]) for i, j in pairs)
@@ -24,10 +32,14 @@ def fresh_first(promises, used, threshold):
     return [word for word in by_use if promises[word] >= threshold]
 
 
-ANSWERS = [keeps_scheme, restart_cost, fresh_first]
+ANSWERS = [recombined, keeps_scheme, restart_cost, fresh_first]
 
 # The exercise, a piece of its solution (or several), the mistake that replaces it, and part of the hint for that.
 MISTAKES = [
+    ("recombined", "reverse=True", "reverse=False", "The best is first"),
+    ("recombined", "tuple(sorted(order))", "frozenset(order)", "a set forgets"),
+    ("recombined", "order[-memory:]", "order[-1]", "not only one"),
+    ("recombined", "(used, order[-memory:])", "used", "end in different words"),
     ("keeps_scheme", "poems.rhyme(end)", "end[-2:]", "not spellings"),
     ("keeps_scheme", "return all", "return len(ends) == len(scheme) and all", "unfinished poem"),
     ("keeps_scheme", "found in sounds.values()", "found in [sounds[scheme[0]]]", "every letter"),

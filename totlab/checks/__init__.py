@@ -18,7 +18,7 @@ from .sheet11 import check_pour, check_widening, check_worth_using
 from .sheet12 import check_calibration, check_weakest_link, check_win_rates
 from .sheet13 import check_retries, check_surviving, check_trim
 from .sheet14 import check_brief_reward, check_clipped_gain, check_mixed_share
-from .sheet15 import check_fresh_first, check_keeps_scheme, check_restart_cost
+from .sheet15 import check_fresh_first, check_keeps_scheme, check_recombined, check_restart_cost
 from .sheet16 import check_answer_or_pass, check_first_sure, check_folds_of
 from .sheet17 import check_best_question, check_choose_tests, check_price_of_pass
 
@@ -38,7 +38,7 @@ __all__ = [
     "check_win_rates", "check_calibration", "check_weakest_link",
     "check_surviving", "check_retries", "check_trim",
     "check_mixed_share", "check_brief_reward", "check_clipped_gain",
-    "check_keeps_scheme", "check_restart_cost", "check_fresh_first",
+    "check_recombined", "check_keeps_scheme", "check_restart_cost", "check_fresh_first",
     "check_first_sure", "check_answer_or_pass", "check_folds_of",
     "check_price_of_pass", "check_best_question", "check_choose_tests",
 ]  # fmt: skip

@@ -8,6 +8,41 @@ from ..tasks.poems import rhyme
 from .trials import Case, Function, Inputs, examine, like
 
 WORDS = ["night", "bright", "kite", "day", "grey", "away", "sea", "free", "gold", "bowled", "cough", "though", "glow"]
+Words = tuple[str, ...]
+
+
+def check_recombined(recombined: Function) -> None:
+    def reference(values: dict[Words, float], memory: int) -> list[Words]:
+        kept = []
+        for order in values:
+            same_words = [other for other in values if Counter(other) == Counter(order)]
+            alike = [other for other in same_words if other[-memory:] == order[-memory:]]
+            if values[order] == max(values[other] for other in alike):
+                kept.append(order)
+        return sorted(kept, key=lambda order: -values[order])
+
+    def draw(rng: Random) -> Inputs:
+        length = rng.randint(1, 4)
+        orders = [tuple(rng.sample(["the", "the", "old", "old", "man"], length)) for _ in range(rng.randint(0, 9))]
+        values = rng.sample(range(-40, 0), len(orders))
+        return dict(zip(orders, map(float, values))), rng.randint(1, 3)
+
+    def case(values: dict[str, float], memory: int) -> Inputs:
+        return {tuple(text.split()): value for text, value in values.items()}, memory
+
+    chosen = [
+        Case(case({"the old": -5.0, "the man": -3.0}, 1), "The best is first, and -3 is higher than -5."),
+        Case(case({"old the man": -9.0, "the old man": -4.0}, 1), "Of orders that are alike, keep only the best."),
+        Case(case({"the old man": -4.0, "the man old": -9.0}, 1), "Orders that end in different words both stay."),
+        Case(case({"the man": -3.0, "old man": -5.0}, 1), "Orders that have used different words both stay."),
+        Case(case({"the old man": -4.0, "old the man": -9.0}, 2), "Compare the last `memory` words, not only one."),
+        Case(
+            case({"the old the man": -8.0, "old the old man": -9.0}, 1),
+            "A word may be used twice, and a set forgets how many times.",
+        ),
+        Case(case({}, 1), "With no orders, return an empty list.", edge=True),
+    ]
+    examine(recombined, like(reference), chosen, draw)
 
 
 def check_keeps_scheme(keeps_scheme: Function) -> None:

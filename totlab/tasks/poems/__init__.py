@@ -6,7 +6,18 @@ from math import inf
 from .asking import next_lines, prompt_for, verses
 from .methods import BUDGET, END_WORDS, Rank, look_ahead, pooled, promise, search, whole_poems
 from .rules import (
-    DEPTH, Poem, advance, answer, fault, flaw, held_out_puzzles, read_puzzles, show, solved, start, tuning_puzzles,
+    DEPTH,
+    Poem,
+    advance,
+    answer,
+    fault,
+    flaw,
+    held_out_puzzles,
+    read_puzzles,
+    show,
+    solved,
+    start,
+    tuning_puzzles,
 )  # fmt: skip
 from .sounds import dictionary, pronunciations, rhyme, rhymes, syllables, words
 

@@ -52,8 +52,7 @@ def may_ask(calls: Sequence[Usage], budget: int, n: int) -> bool:
     return not is_refused and sum(call.tokens for call in calls) < budget
 
 
-def sample_poems(model: Model, root: Node, seed: int) -> list[str]:
-    length = root.state.length
+def sample_poems(model: Model, root: Node, length: int, seed: int) -> list[str]:
     stop = "\n\n" if length <= 4 else None  # a model leaves a blank line after every four
     return sample(model, prompt_for(root), POEMS_AT_ONCE, 12 * length, stop, seed)
 

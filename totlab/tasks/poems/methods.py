@@ -10,7 +10,7 @@ from ...models.function import as_model
 from ...models.usage import metered
 from ...tree import Node
 from .asking import LINES_AT_ONCE, POEMS_AT_ONCE, may_ask, next_lines, prompt_for, sample_poems, verses
-from .rules import HERE, flaw
+from .rules import DEPTH, HERE, flaw
 from .sounds import rhymes, words
 
 BUDGET = 2500  # tokens for one poem, read and written
@@ -25,7 +25,7 @@ def whole_poems(model: Model, root: Node, budget: int = BUDGET, seed: int = 0) -
     node = root
     with metered() as calls:
         while may_ask(calls, budget, POEMS_AT_ONCE):
-            for reply in sample_poems(model, root, 1000 * seed + len(calls)):
+            for reply in sample_poems(model, root, length, 1000 * seed + len(calls)):
                 node = root
                 for line in verses(reply)[:length]:
                     node = node.grow(line, prompt_for(root), reply)
@@ -35,13 +35,13 @@ def whole_poems(model: Model, root: Node, budget: int = BUDGET, seed: int = 0) -
 
 
 def pooled(model: Model, root: Node, budget: int = BUDGET, seed: int = 0) -> Node:
-    """Ask for the same whole poems, put their legal lines in one pool, and pair any two that rhyme."""
+    """Ask for whole poems of four lines, put their legal lines in one pool, and pair any two that rhyme."""
     model = as_model(model)
     pool: list[str] = []
     lines: list[str] = []
     with metered() as calls:
         while len(lines) < root.state.length and may_ask(calls, budget, POEMS_AT_ONCE):
-            for reply in sample_poems(model, root, 1000 * seed + len(calls)):
+            for reply in sample_poems(model, root, DEPTH, 1000 * seed + len(calls)):
                 pool += [line for line in verses(reply) if not flaw([line])]
             lines = couplets_from(pool)
     node = root

@@ -7,7 +7,18 @@ from .beam import NEUTRAL, OPENING, likelihood, log_probabilities, look_ahead, n
 from .puzzles import held_out_puzzles, puzzles_by_length, read_puzzles, tuning_puzzles
 from .rivals import ask, best_of_k, budget, greedy, neighbours, no_model, pairs, restarts
 from .rules import (
-    Order, advance, answer, follow, moves, passes, picture_details, picture_label, show, solved, start, words_of,
+    Order,
+    advance,
+    answer,
+    follow,
+    moves,
+    passes,
+    picture_details,
+    picture_label,
+    show,
+    solved,
+    start,
+    words_of,
 )  # fmt: skip
 
 METHODS = {
