@@ -10,6 +10,7 @@ from totlab import InputError, load_model
 from totlab.cli import main
 from totlab.experiment import attempt
 from totlab.models import Model, pretrained
+from totlab.models.replies import Reply
 from totlab.tasks import poems
 from totlab.thinking import said
 from totlab.viz import explore_poems
@@ -52,6 +53,16 @@ def recording():
             ["The children thought that it was funny", "To see the monkey up a tree"],
             "line 2 does not rhyme: funny, tree",
         ),
+        (["We have so little time to live", "And so much more that we could give"], ""),
+        (["We watched the band that played it live", "And stayed until the clock struck five"], ""),
+        (
+            ["We have so little time to live", "And so much more that we could love"],
+            "line 2 does not rhyme: live, love",
+        ),
+        (["The winter has been lying here", "But now the days of spring are near"], ""),
+        (["The spider’s web is wet with dew"], ""),
+        (["The breeze's hand is cold now"], ""),
+        (["The glorpet's web is wet with dew"], "line 1 has a word that is not in the dictionary: glorpet's"),
         ([NIGHT, LIGHT, SEA, NIGHT], "line 4 repeats an end word: night"),
         ([NIGHT, "And every 창문 shows a light"], "line 2 has a word that is not in the dictionary: 창문"),
         (["The lamp is burning until 12", LIGHT], "line 1 has a word that is not in the dictionary: 12"),
@@ -64,6 +75,50 @@ def test_the_checker_names_the_first_flaw(lines, reason):
 def test_titles_remarks_and_cut_off_lines_are_not_verses():
     assert poems.verses(f"Here is a poem:\r\n\r\n**Night**\n# Night\n {NIGHT}  \n---\n{LIGHT}") == [NIGHT, LIGHT]
     assert poems.verses(said(f"{NIGHT}\n{LIGHT}", "", True)) == [NIGHT]
+
+
+@pytest.mark.parametrize("word, sounds", [("spider's", "D ER0 Z"), ("breeze's", "Z IH0 Z"), ("teapot's", "AA2 T S")])
+def test_a_possessive_sounds_as_its_stem_requires(word, sounds):
+    assert word not in poems.dictionary()
+    assert " ".join(poems.pronunciations(word)[0]).endswith(sounds)
+
+
+@pytest.mark.parametrize("name", ["best_of_k", "pooled", "dfs", "tot"])
+@pytest.mark.parametrize(
+    "title",
+    ["**Boats**\n\n", "# Boats\n", "Boats at Night\n\n", "Title: The Boats of the Night\n\n", "A poem:\n\n*Boats*\n\n"],
+)
+def test_a_title_does_not_end_a_poem(name, title):
+    poem = [NIGHT, LIGHT, SEA, FREE]
+
+    def titler(prompts, n, **_):
+        rest = [line for line in poem if line not in prompts[0]]
+        return [[title + "\n".join(rest)] * n]
+
+    assert attempt(poems.METHODS[name], titler, poems.start("boats")).answer == "\n".join(poem)
+
+
+@pytest.mark.parametrize("name", poems.METHODS)
+def test_a_refused_topic_is_asked_once(name):
+    class Filtered(Model):
+        calls = 0
+
+        def _generate(self, requests, settings):
+            self.calls += 1
+            return ((request, Reply("", 0, 0, "refused")) for request in requests)
+
+    model = Filtered()
+    trial = attempt(poems.METHODS[name], model, poems.start("a war"))
+    assert model.calls == 1 and "the model refused" in trial.reason
+
+
+def test_pooling_pairs_lines_of_different_poems():
+    def model(prompts, n, **_):
+        return [[f"{NIGHT}\n{SEA}\nToo short a sight", f"{DEAD_END}\n{FREE}\n{LIGHT}"] * (n // 2)]
+
+    assert attempt(poems.pooled, model, poems.start("boats")).answer == "\n".join([NIGHT, LIGHT, SEA, FREE])
+    longer = attempt(poems.pooled, model, poems.start(poems.Poem("boats", 6)))
+    assert longer.reason == "it has 4 of 6 lines" and longer.tokens >= poems.BUDGET
 
 
 def test_only_going_back_or_looking_ahead_escapes_a_dead_end():

@@ -42,7 +42,9 @@ def sample(model: Model, prompt: str, n: int, max_tokens: int, stop: str | None,
     """If the stop ended every reply at a title, this asks again with no stop."""
     [replies] = model([prompt], n=n, temperature=0.8, max_tokens=max_tokens, stop=stop, seed=seed)
     if stop and all(may_be_title(reply) for reply in replies):
-        [replies] = model([prompt], n=n, temperature=0.8, max_tokens=max_tokens + ROOM_FOR_TITLE, seed=seed)
+        longer = max_tokens + ROOM_FOR_TITLE
+        fewer = n * max_tokens // longer  # so that the call costs no more than it would have
+        [replies] = model([prompt], n=fewer, temperature=0.8, max_tokens=longer, seed=seed)
     return replies
 
 
