@@ -232,7 +232,7 @@ def test_the_recording_serves_its_topics_in_any_case_but_only_at_seed_0():
 def test_a_replay_shows_each_line_that_was_tried_in_turn():
     poems.search(recording(), root := poems.start("an umbrella"))
     tried = [frame.node.parent for frame in scene_of(root).frames() if frame.node.depth == 2]
-    assert tried == [line for line in root.children if line.children] and len(tried) == 6
+    assert tried == [line for line in root.children if line.children] and len(tried) == 7
 
 
 @pytest.mark.slow

@@ -25,7 +25,7 @@ Words: {words}
 Sentence:"""
 REQUEST_TOKENS = 60  # roughly, with a chat template and without the words
 MOST_SAMPLES = 200  # an order that was drawn before costs nothing, so the budget alone may never end a loop
-PAIR_OPENING = "..."
+PAIR_OPENING = "... and then"  # a place in the middle of a sentence
 PAIR_BREADTH = 200
 
 
@@ -119,7 +119,7 @@ def restarts(model: Model, root: Node, fixed: int = 2) -> Node:
     return likeliest(model, root, orders())
 
 
-def best_of_k(model: Model, root: Node, temperature: float = 1.5, seed: int = 0) -> Node:
+def best_of_k(model: Model, root: Node, temperature: float = 1.0, seed: int = 0) -> Node:
     """Sample whole orders a word at a time, by the tree's own values, and keep the likeliest."""
     rng = random.Random(f"{seed} {root.state.left}")
 
