@@ -23,9 +23,9 @@ Sentence: the tower is very tall
 
 Words: {words}
 Sentence:"""
-REQUEST_TOKENS = 60  # roughly, with a chat template and without the words
+REQUEST_TOKENS = 62  # for Granite, with its chat template and without the words
 MOST_SAMPLES = 200  # an order that was drawn before costs nothing, so the budget alone may never end a loop
-PAIR_OPENING = "... and then"  # a place in the middle of a sentence
+MIDDLE = "... and then"  # what comes before a pair of words
 PAIR_BREADTH = 200
 
 
@@ -46,12 +46,12 @@ def budget(model: Model, root: Node) -> int:
     return BREADTH * words + BREADTH * extra_tokens * words // 2
 
 
-def ask(model: Model, root: Node, temperature: float = 0.7, seed: int = 0, request: str = REQUEST) -> Node | None:
+def ask(model: Model, root: Node, temperature: float = 0.5, seed: int = 0) -> Node | None:
     """Ask for the sentence as often as the budget allows, and vote among the replies that use the right words."""
     length = tokens_in(model, root.state)
     for_replies = budget(model, root) - REQUEST_TOKENS - length
     n = max(1, round(for_replies / (length + 2)))
-    prompt = request.format(words=" ".join(root.state.left))
+    prompt = REQUEST.format(words=" ".join(root.state.left))
     [replies] = model([prompt], n=n, temperature=temperature, max_tokens=2 * length + 8, seed=seed)
     ends = [read_reply(root, prompt, reply) for reply in replies]
     votes = Counter(end for end in ends if passes(end))
@@ -81,7 +81,7 @@ def greedy(model: Model, root: Node) -> Node | None:
     return tot(model, root, breadth=1)
 
 
-def children_of(node: Node) -> list[Node]:
+def choices_after(node: Node) -> list[Node]:
     return node.children or next_words([node])
 
 
@@ -98,20 +98,18 @@ def likeliest(model: Model, root: Node, candidates: Iterable[Node]) -> Node:
     return max(values, key=lambda node: values[node])
 
 
-def restarts(model: Model, root: Node, fixed: int = 2) -> Node:
-    """Greedy, again and again: from each choice of the first `fixed` words, the most promising first."""
+def restarts(model: Model, root: Node) -> Node:
+    """Greedy, again and again: from each choice of the first two words, the most promising first."""
 
     def finish(node: Node) -> Node:
         while not passes(node):
-            children = children_of(node)
+            children = choices_after(node)
             values = look_ahead(model, children)
             node = children[values.index(max(values))]
         return node
 
     def orders() -> Iterator[Node]:
-        starts = [root]
-        for _ in range(fixed):
-            starts = next_words(starts)
+        starts = next_words(next_words([root]))
         values = dict(zip(starts, look_ahead(model, starts)))
         for node in sorted(starts, key=lambda node: values[node], reverse=True):
             yield finish(node)
@@ -126,7 +124,7 @@ def best_of_k(model: Model, root: Node, temperature: float = 1.0, seed: int = 0)
     def sample() -> Node:
         node = root
         while not passes(node):
-            children = children_of(node)
+            children = choices_after(node)
             values = look_ahead(model, children)
             weights = [exp((value - max(values)) / temperature) for value in values]
             [node] = rng.choices(children, weights)
@@ -143,7 +141,7 @@ class Chain(NamedTuple):
     left: tuple[str, ...]
 
 
-def pair_gains(model: Model, words: list[str], opening: str) -> dict[tuple[str, str], float]:
+def pair_gains(model: Model, words: list[str]) -> dict[tuple[str, str], float]:
     """How much likelier each word is after each other than out of context. "" stands for either end of the sentence."""
     alone = dict(zip(words, log_probabilities(model, NEUTRAL, words)))
     gains = {}
@@ -151,8 +149,8 @@ def pair_gains(model: Model, words: list[str], opening: str) -> dict[tuple[str, 
         gains["", word] = value - alone[word]
     endings = {(first, second): f"{first} {second}" for first in words for second in words}
     endings |= {(word, ""): f"{word}." for word in words}
-    before = dict(zip(words, log_probabilities(model, opening, words)))
-    for (first, second), value in zip(endings, log_probabilities(model, opening, list(endings.values()))):
+    before = dict(zip(words, log_probabilities(model, MIDDLE, words)))
+    for (first, second), value in zip(endings, log_probabilities(model, MIDDLE, list(endings.values()))):
         gains[first, second] = value - before[first] - alone.get(second, 0)
     return gains
 
@@ -175,11 +173,11 @@ def best_chains(words: tuple[str, ...], gains: dict[tuple[str, str], float]) -> 
     return chains
 
 
-def pairs(model: Model, root: Node, opening: str = PAIR_OPENING) -> Node:
+def pairs(model: Model, root: Node) -> Node:
     """Score each pair of words once, search those scores in plain code, and let the model read the best orders."""
 
     def orders() -> Iterator[Node]:
-        gains = pair_gains(model, sorted(set(root.state.left)), opening)
+        gains = pair_gains(model, sorted(set(root.state.left)))
         for chain in best_chains(root.state.left, gains):
             yield follow(root, chain.placed)
 
