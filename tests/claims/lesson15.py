@@ -1,27 +1,54 @@
-after("whole = compare(")
-assert whole.accuracy == 0, "For none."
-assert 0.4 < passing[1] < 0.6 and 0.015 < passing[2] / passing[1] < 0.025, "passes about one time in 50"
+after("trial = attempt(word_order.ask")
+assert not trial.solved, "it cannot even keep count of the words"
+assert trial.root.state.left == tuple("the girl her go let balloon refused of to little".split()), "mostly copies"
 
-after("END_WORDS = Counter")
-assert END_WORDS == poems.END_WORDS, "note how its lines end"
-assert not any(rhyme(word) == rhyme("harbor") for word in END_WORDS), "None of them rhymes with *harbor*"
+after("orders = [")
+assert log_probabilities(model, OPENING, orders) == sorted(log_probabilities(model, OPENING, orders))[::-1], (
+    "That is a good judge"
+)
 
-after("searches = {")
-assert trial.solved and sum(bool(child.children) for child in trial.root.children) == 2, "went back, and asked"
+after("viz.draw(root")
+assert set(best.state.placed[-2:]) == {"balloon", "refused"}, "The rare ones, *balloon* and *refused*"
+assert best.state.placed[:2] == ("the", "girl"), "The mistake was the second word"
 
-after("for part, better, worse in")
-assert [sum(t.solved for t in r.trials) for r in results.values()] == [0, 6, 16, 23, 26], "for one topic in five"
-gain, margin = difference(results["full tree"], results["looking ahead"])
-assert gain < margin, "that gain is smaller than its margin"
+after("breadth, likelihood)")
+assert word_order.solved(best), "Breadth turns nonsense into a sentence."
+assert not word_order.solved(tot(recording, word_order.start(sentence), 8, likelihood)), "it took a wide beam"
 
-after("lengths = [")
-longest = {name: result.accuracy for name, result in runs[-1].items()}
-assert max(longest.values()) == longest["looking ahead"] == 0.5 > longest["full tree"], "finishes only half of its"
-assert calculated[0] > 0.7 and calculated[1] < 0.02, "For two lines, resampling serves most topics"
-assert calculated[0] > runs[0]["line by line"].accuracy, "and beats line by line"
+after("({trial.tokens} tokens)")
+assert word_order.solved(tot(model, word_order.start(sentence), 4, look_ahead)), "Now a beam of 4 is enough."
+assert 15 < trial.tokens / 10 < 17, "about 16 tokens per word"
 
-after("control = compare(")
-assert control.accuracy == 1, "A perfect score"
+after("results = compare(")
+right = {name: sum(trial.solved for trial in result.trials) for name, result in results.items()}
+leads = {name: difference(results["tree"], result) for name, result in results.items()}
+costs = [results[name].tokens for name in ("ask", "greedy with restarts", "sampling", "pairs", "swaps")]
+assert all(1 <= cost / results["tree"].tokens < 1.1 for cost in costs), "about the same tokens as a beam of 16"
+assert sorted(right, key=right.get)[-3:] == ["pairs", "tree", "swaps"], "Yes: swaps. Pairs comes next."
+assert results["pairs"].interval[1] > results["swaps"].interval[0], "The top three overlap"
+assert all(leads[name].mean > 0.25 for name in ("ask", "greedy", "greedy with restarts", "sampling")), "far ahead"
+assert leads["pairs"].mean > leads["pairs"].margin, "and it beats pairs"
+assert right["tree with no model"] == 0, "With no model it solves nothing"
+assert right["swaps"] - right["tree"] == 2, "Swaps solves two more sentences"
+assert abs(leads["swaps"].mean) < leads["swaps"].margin / 2, "well within the margin"
 
-after("opening = [")
-assert [round(100 * share) for share in shares.values()] == [12, 47, 67], "two thirds of the full tree's couplets"
+after("curves = sweep(")
+ahead, so_far = curves.values()
+assert difference(ahead[2], so_far[2]).mean > difference(ahead[2], so_far[2]).margin, "helps a beam of 4"
+assert difference(ahead[-1], so_far[-1]).mean == 0 < difference(ahead[-1], so_far[-1]).margin, "the two evaluators tie"
+
+after("shorter = compare(")
+assert shorter["tree"].accuracy - shorter["sampling"].accuracy < 0.2, "sampling nearly keeps up"
+assert longer["sampling"].accuracy == 0, "With fourteen it solves nothing"
+assert 0.4 <= longer["tree"].accuracy < 0.5 <= longer["swaps"].accuracy, "the tree still solves almost half"
+
+after("errors = {")
+assert [len(lines) for lines in errors.values()] == [6, 8], "The six search errors"
+
+after("written = compare(")
+assert written["pooling"].accuracy == 1, "It always finds a poem"
+assert written["pooling"].tokens < written["tree"].tokens / 2, "for less than half of the tree's tokens"
+assert written["whole poems"].accuracy == 0 and written["tree"].accuracy > 0.8, "would look like a triumph"
+
+after("strangers = [")
+assert abs(rhyme_rate(ends) - rhyme_rate(strangers)) < 0.003, "No. For this model"

@@ -90,11 +90,10 @@ EDITS = {
         ("    scores = []", "    scores = []\n", END),
     ],
     "15": [
-        ('model, "an umbrella")', 'model, "a broken toy")', END),
-        ("BUDGET = 2500", "BUDGET = 100", END),
-        ("BUDGET = 2500", "BUDGET = 5000", RECORDED),
-        ('    return ""', "    return True", "function flaw returned True"),
-        ("    return sorted((node for", "    sorted((node for", forgotten("look_ahead")),
+        ('"the smell of fresh bread made all of us hungry"', '"he cut his finger on a piece of glass"', END),
+        ('"the smell of fresh bread made all of us hungry"', '"a sentence of my own"', "needs the live model"),
+        ('"Here is a simple sentence:"', '"A sentence:"', RECORDED),
+        ("    return values", "    values", "evaluator look_ahead returned None"),
     ],
     "16": [
         ("penalty: float = 2000", "penalty: float = 10", END),

@@ -16,7 +16,7 @@ from totlab.tasks import word_order
 from totlab.tasks.word_order import rivals
 
 SENTENCE = "the cat sat on the mat"
-SEARCHES = ["greedy", "restarts", "best_of_k", "pairs", "tot"]
+SEARCHES = ["greedy", "restarts", "best_of_k", "pairs", "swaps", "tot"]
 
 
 class Reader(ScoringModel):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...models import Model
 from ...models.scores import ScoringModel
 from ...models.usage import metered
-from ...tree import Node
+from ...tree import Exchange, Node
 from .beam import BREADTH, NEUTRAL, OPENING, likelihood, log_probabilities, look_ahead, next_words, tot
 from .puzzles import tuning_puzzles
 from .rules import Order, answer, follow, passes, words_of
@@ -53,6 +53,7 @@ def ask(model: Model, root: Node, temperature: float = 0.5, seed: int = 0) -> No
     n = max(1, round(for_replies / (length + 2)))
     prompt = REQUEST.format(words=" ".join(root.state.left))
     [replies] = model([prompt], n=n, temperature=temperature, max_tokens=2 * length + 8, seed=seed)
+    root.exchanges.append(Exchange(prompt, tuple(replies)))
     ends = [read_reply(root, prompt, reply) for reply in replies]
     votes = Counter(end for end in ends if passes(end))
     return votes.most_common(1)[0][0] if votes else None
