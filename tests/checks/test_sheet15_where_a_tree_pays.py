@@ -9,7 +9,8 @@ from totlab.tasks import poems
 def recombined(values, memory):
     best = {}
     for order, value in values.items():
-        kind = (order[-memory:], " ".join(sorted(order[:-memory])))
+        cut = max(0, len(order) - memory)
+        kind = (order[cut:], " ".join(sorted(order[:cut])))
         best[kind] = max(best.get(kind, (value, order)), (value, order))
     return [order for _, order in sorted(best.values(), reverse=True)]
 
@@ -38,8 +39,9 @@ ANSWERS = [recombined, keeps_scheme, restart_cost, fresh_first]
 MISTAKES = [
     ("recombined", "reverse=True", "reverse=False", "The best is first"),
     ("recombined", "tuple(sorted(order))", "frozenset(order)", "a set forgets"),
-    ("recombined", "order[-memory:]", "order[-1]", "not only one"),
-    ("recombined", "(used, order[-memory:])", "used", "end in different words"),
+    ("recombined", "order[::-1][:memory]", "order[-1]", "not only one"),
+    ("recombined", "order[::-1][:memory]", "order[-memory:]", "is the whole order"),
+    ("recombined", "(used, last)", "used", "end in different words"),
     ("keeps_scheme", "poems.rhyme(end)", "end[-2:]", "not spellings"),
     ("keeps_scheme", "return all", "return len(ends) == len(scheme) and all", "unfinished poem"),
     ("keeps_scheme", "found in sounds.values()", "found in [sounds[scheme[0]]]", "every letter"),

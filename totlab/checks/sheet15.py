@@ -16,7 +16,7 @@ def check_recombined(recombined: Function) -> None:
         kept = []
         for order in values:
             same_words = [other for other in values if Counter(other) == Counter(order)]
-            alike = [other for other in same_words if other[-memory:] == order[-memory:]]
+            alike = [other for other in same_words if other[::-1][:memory] == order[::-1][:memory]]
             if values[order] == max(values[other] for other in alike):
                 kept.append(order)
         return sorted(kept, key=lambda order: -values[order])
@@ -25,7 +25,7 @@ def check_recombined(recombined: Function) -> None:
         length = rng.randint(1, 4)
         orders = [tuple(rng.sample(["the", "the", "old", "old", "man"], length)) for _ in range(rng.randint(0, 9))]
         values = rng.sample(range(-40, 0), len(orders))
-        return dict(zip(orders, map(float, values))), rng.randint(1, 3)
+        return dict(zip(orders, map(float, values))), rng.randint(0, 3)
 
     def case(values: dict[str, float], memory: int) -> Inputs:
         return {tuple(text.split()): value for text, value in values.items()}, memory
@@ -39,6 +39,11 @@ def check_recombined(recombined: Function) -> None:
         Case(
             case({"the old the man": -8.0, "old the old man": -9.0}, 1),
             "A word may be used twice, and a set forgets how many times.",
+        ),
+        Case(
+            case({"the old": -3.0, "old the": -5.0}, 0),
+            "With a `memory` of 0 no last words are compared, but `order[-0:]` is the whole order.",
+            edge=True,
         ),
         Case(case({}, 1), "With no orders, return an empty list.", edge=True),
     ]

@@ -26,7 +26,7 @@ def chart(title: str, xlabel: str, ylabel: str, height: float = 3.4) -> tuple[Fi
     """A figure with titled, labelled axes to plot on."""
     figure = Picture((7.2, height), DPI, facecolor="white", layout="constrained", label=title)
     axes = figure.subplots()
-    axes.set_title(title, loc="left", fontsize=11, parse_math=False)
+    axes.set_title(title, loc="left", fontsize=11, parse_math=False, wrap=True)
     axes.set(xlabel=xlabel, ylabel=ylabel, axisbelow=True)
     axes.set_prop_cycle(color=PALETTE, linestyle=["-", "--", ":", "-."] * 2)
     axes.spines[["top", "right"]].set_visible(False)

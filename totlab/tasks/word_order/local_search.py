@@ -55,15 +55,21 @@ def next_to_read(scores: dict[Words, float], notes: Notes, summary: Summary) -> 
     """The unread order that the notes like best, within three swaps of the best three so far. It costs no tokens."""
 
     @cache
-    def guess_last(run: Words) -> float:
-        """From the longest ending of the run that is in the notes."""
-        if run not in notes:
-            return guess_last(run[1:])
-        return summary(notes[run]) if len(run) > 1 else fmean(notes[run])
+    def step(run: Words, word: str) -> tuple[Words, float]:
+        """The longest ending of a run and its next word that is in the notes, and the word's value there."""
+        longer = (*run, word)
+        if longer not in notes:
+            return step(run[1:], word)
+        values = notes[longer]
+        return longer, summary(values) if run else fmean(values)
 
-    @cache
-    def guess(words: Words) -> float:
-        return guess(words[:-1]) + guess_last((START, *words)) if words else 0
+    def guess(order: Words) -> float:
+        run: Words = (START,)
+        total = 0.0
+        for word in order:
+            run, value = step(run, word)
+            total += value
+        return total
 
     around = sorted(scores, key=lambda order: scores[order])[-3:]
     for _ in range(3):
