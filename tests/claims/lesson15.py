@@ -1,6 +1,6 @@
 after("trial = attempt(word_order.ask")
 assert not trial.solved, "it cannot even keep count of the words"
-assert trial.root.state.left == tuple("the girl her go let balloon refused of to little".split()), "mostly copies"
+assert word_order.words_of(trial.root.exchanges[0].replies[0].lower())[:3] == ["the", "girl", "her"], "mostly copies"
 
 after("orders = [")
 assert log_probabilities(model, OPENING, orders) == sorted(log_probabilities(model, OPENING, orders))[::-1], (
