@@ -82,7 +82,8 @@ def compare(
                 raise InputError(f"{error} ({advice})") from None
             jobs.append(partial(attempt, method, model, root))
     forecast(methods.values(), model, puzzles, task)  # prints the likely cost, before a large run on a chat model
-    finished = dict(progress(in_turns(jobs, at_once), "Trials", len(jobs)))  # each job's place, and its trial
+    running = in_turns(jobs, at_once)  # it gives each job's place, and its trial
+    finished = dict(progress(running, "Trials", len(jobs), evenly=at_once == 1))
     trials = [finished[place] for place in range(len(jobs))]
     results = {name: Result(trials[i :: len(methods)]) for i, name in enumerate(methods)}
     return Results(results, getattr(model, "name", "none"))
