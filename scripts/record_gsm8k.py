@@ -2,6 +2,13 @@
 
 It needs `totlab fetch` and the pretrained extra. Each part replaces its own arrays and keeps the rest, and with no PART
 all are remade. `example` and `beam` use verifiers that are fitted on `samples`, so remake them whenever that is remade.
+
+The verifier's layer was chosen on problems 1 to 160, and the prompt on training problems. Its penalty was not tuned.
+The verifier and lesson 16's tuned vote are cross-validated in five folds. That vote solves 47%; its settings are cut
+down from a wider grid, which solves 46%. A regression on nine features that need no hidden state solves 44%.
+
+The shipped samples come from a coarser rounding of the weights than the greedy chains do. With the finer one, one
+sample on each of the first 200 problems scores -1.2 ± 4.8 points against them.
 """
 
 import sys

@@ -1,6 +1,9 @@
 """Run some of lessons 10 and 12 to 14 live, and keep their runs for readers without PyTorch.
 
 Usage: python scripts/record_training.py 10 12 13 14. Then save those lessons and their exercises with `make notebooks`.
+
+The saved runs of lessons 12 to 14, except `pancake-player`, have half precision, so they differ from a live run by a
+few samples.
 """
 
 import os

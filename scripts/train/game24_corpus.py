@@ -1,4 +1,9 @@
-"""Training examples for the Game of 24, written by the exact solver from training puzzles only."""
+"""Training examples for the Game of 24, written by the exact solver from training puzzles only.
+
+Each training step takes a small batch of every format. Chains and single steps aim at 24. A list of proposals is
+shuffled, with up to three winning steps. About 40% of verdicts are `sure`. The loss is on the reply, and on a verdict
+for each choice of a ballot. Muon trains the blocks, and Adam the embedding and head.
+"""
 
 import os
 import random

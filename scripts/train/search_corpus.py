@@ -1,4 +1,8 @@
-"""Training examples for `pocket-stream`: the course's own `dfs` on `pocket`, written out."""
+"""Training examples for `pocket-stream`: the course's own `dfs` on `pocket`, written out.
+
+A search has one list of proposals and three verdicts per state, and a budget of 40. The shipped model had fifteen
+searches on each solvable training puzzle, each kept if the checker passed its answer.
+"""
 
 import random
 from argparse import Namespace

@@ -1,4 +1,18 @@
-"""The disk cache: SQLite files of replies and of scores, which any number of threads and kernels may share."""
+"""The disk cache: SQLite files of replies and of scores, which any number of threads and kernels may share.
+
+A file's format is its `PRAGMA user_version`. Older formats are upgraded when opened, and a newer one is refused.
+
+`replies.sqlite`, format 3, has two tables:
+
+- `replies(key, text, prompt_tokens, completion_tokens, flaw, thinking, thinking_tokens)`. The key is a SHA-256 of the
+  address, model id, prompt, temperature, token limit, seed and sample index, and of any `thinking`, `system` and
+  `extra_body`.
+- `authors(source, first, last)`: the first and last model name that the server gave at each id and address. Any name
+  but the first is appended to its replies' keys, so that a model loaded in another's place gets replies of its own.
+
+`scores.sqlite`, format 1, has `scores(key, log_probability)`. A pretrained model's keys cover its files and the
+prompt's tokens.
+"""
 
 import hashlib
 import json

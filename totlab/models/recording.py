@@ -1,6 +1,15 @@
 """Recordings: a model's real replies and scores in a JSON file, which replays with no server.
 
 A file whose name ends in .gz is compressed. Any other is laid out to be read.
+
+Format 2 has the keys `format`, `version`, `model`, `remote`, `date`, `note`, `calls` and `scores`. Format 1 lacks
+`scores`.
+
+- A call has `prompt`, `temperature`, `max_tokens`, `stop`, `seed` and `replies`.
+- A reply has `sample`, `text`, token counts and `flaw`, and may have `thinking` and `thinking_tokens`.
+- Prompts and texts are lists of lines.
+- A row of `scores` has the number of tokens that it shares with the row before, its other tokens, and a
+  log-probability for each last token.
 """
 
 import gzip

@@ -1,4 +1,16 @@
-"""A pocket model in a file. docs/pocket-model.md describes the format."""
+"""A pocket model in a file.
+
+A checkpoint is a safetensors file of finite float32 or float16 weights. The head may cover only the first tokens of
+the vocabulary. The metadata key `totlab` holds JSON:
+
+- `version`: 2. Format 1 has no `limits`, and is read with limits of 128.
+- `shape`, `vocabulary`: the network's sizes, and its tokens.
+- `tokenizer`: written as 2, and ignored.
+- `queries`: patterns, one of which a query must match.
+- `limits`: the most tokens in a `query` and in a `reply`.
+- `seed`, `step`, `steps`: those of its training.
+- `curve`, which is optional: the last run's loss or reward at each step.
+"""
 
 import json
 import os

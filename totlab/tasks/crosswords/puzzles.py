@@ -1,4 +1,9 @@
-"""Crosswords with their solutions: the course's own, and a learner's."""
+"""Crosswords with their solutions: the course's own, and a learner's.
+
+The course's 59 grids have ten different words each, and no two share more than two. A prefix search found them in
+Debian's `wamerican-small` (from Kevin Atkinson's SCOWL). Sorted by a hash, the first 40 are for testing and the rest
+for tuning.
+"""
 
 import random
 import unicodedata

@@ -1,4 +1,8 @@
-"""Reading the answer out of a reply: the right number or none, and never a part of one."""
+"""Reading the answer out of a reply: the right number or none, and never a part of one.
+
+A reason after the answer, a closing pleasantry and an invented next problem are ignored. A number is read whole:
+"2 1/2" is 2.5, and "25%" is 25. A range or a bare calculation gives no answer.
+"""
 
 import re
 
