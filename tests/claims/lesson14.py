@@ -1,3 +1,4 @@
+# Close calls are claimed only of the saved run, since live training differs on each processor.
 after("[group] = pocket(")
 assert 0 < sum(correct(puzzle, reply) for reply in group) < 8, "The model can solve this puzzle, but only sometimes."
 
@@ -9,8 +10,8 @@ assert mean(now[16]) < mean(was[16]), "sixteen samples solve no more puzzles tha
 
 after("greedy_was =")
 gain, margin = difference(greedy_now, greedy_was)
-assert mean(greedy_was) > (mean(was[1]) + mean(now[1])) / 2, "gets most of the way"
-assert gain < margin, "The lead that reinforcement then keeps is within the margin of error."
+assert training.available() or mean(greedy_was) > (mean(was[1]) + mean(now[1])) / 2, "gets most of the way"
+assert training.available() or gain < margin, "The lead that reinforcement then keeps is within the margin of error."
 
 after("def looks_right")
 samples = sampled(cheater, game24.cot_prompt, 8)

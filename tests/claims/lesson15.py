@@ -1,6 +1,11 @@
+# The examples' close calls are claimed only of the recording, since 8 bits round differently on each processor.
 after("trial = attempt(word_order.ask")
-assert not trial.solved, "it cannot even keep count of the words"
-assert word_order.words_of(trial.root.exchanges[0].replies[0].lower())[:3] == ["the", "girl", "her"], "mostly copies"
+assert model is not recording or not trial.solved, "The model mostly copies the list"
+assert model is not recording or word_order.words_of(trial.root.exchanges[0].replies[0].lower())[:3] == [
+    "the",
+    "girl",
+    "her",
+], "mostly copies"
 
 after("orders = [")
 assert log_probabilities(model, OPENING, orders) == sorted(log_probabilities(model, OPENING, orders))[::-1], (
@@ -8,15 +13,19 @@ assert log_probabilities(model, OPENING, orders) == sorted(log_probabilities(mod
 )
 
 after("viz.draw(root")
-assert set(best.state.placed[-2:]) == {"balloon", "refused"}, "The rare ones, *balloon* and *refused*"
-assert best.state.placed[:2] == ("the", "girl"), "The mistake was the second word"
+assert model is not recording or set(best.state.placed[-2:]) == {"balloon", "refused"}, (
+    "The rare ones, *balloon* and *refused*"
+)
+assert model is not recording or best.state.placed[:3] == ("the", "girl", "of"), "The mistake was the third word"
 
 after("breadth, likelihood)")
-assert word_order.solved(best), "Breadth turns nonsense into a sentence."
+assert model is not recording or word_order.solved(best), "Breadth turns nonsense into a sentence."
 assert not word_order.solved(tot(recording, word_order.start(sentence), 8, likelihood)), "it took a wide beam"
 
 after("({trial.tokens} tokens)")
-assert word_order.solved(tot(model, word_order.start(sentence), 4, look_ahead)), "Now a beam of 4 is enough."
+assert model is not recording or word_order.solved(tot(model, word_order.start(sentence), 4, look_ahead)), (
+    "Now a beam of 4 is enough."
+)
 assert 15 < trial.tokens / 10 < 17, "about 16 tokens per word"
 
 after("results = compare(")
@@ -25,7 +34,7 @@ leads = {name: difference(results["tree"], result) for name, result in results.i
 costs = [results[name].tokens for name in ("ask", "greedy with restarts", "sampling", "pairs", "swaps")]
 assert all(1 <= cost / results["tree"].tokens < 1.1 for cost in costs), "about the same tokens as a beam of 16"
 assert sorted(right, key=right.get)[-3:] == ["pairs", "tree", "swaps"], "Yes: swaps. Pairs comes next."
-assert results["pairs"].interval[1] > results["swaps"].interval[0], "The top three overlap"
+assert results["pairs"].interval[1] > results["swaps"].interval[0], "The best three overlap"
 assert all(leads[name].mean > 0.25 for name in ("ask", "greedy", "greedy with restarts", "sampling")), "far ahead"
 assert leads["pairs"].mean > leads["pairs"].margin, "and it beats pairs"
 assert right["tree with no model"] == 0, "With no model it solves nothing"

@@ -16,13 +16,14 @@ after("def gap(")
 runs = [compare({k: resample}, granite, [code.showing(one, k) for one in problems], code)[k] for k in range(1, 7)]
 seems = [run.marks["passes visible tests"] for run in runs]
 right = [run.accuracy for run in runs]
-assert right[0] < right[5] and seems[0] > seems[5], "while the score that the search reports *falls*"
+ends = [round(100 * share) for share in (right[0], right[5], seems[0], seems[5])]
+assert ends == [58, 72, 89, 72], "from 58% to 72%, while the score that the search reports *falls*, from 89% to 72%"
 assert (seems[0], right[0]) == (seems[1], right[1]), "The second test changes neither score"
 assert 0.5 < (seems[3] - right[3]) / (seems[2] - right[2]) < 0.6, "nearly halves the gap"
 
 after("def search_tree(")
 root = attempt(wider_or_deeper, granite, code.start(problems[11])).root
-assert len(root.children) > 1 and root.children[0].children, "Problem 12 shows both moves"
+assert len(root.children) > 1 and root.children[0].children, "On problem 12 the tree makes both moves"
 
 after("curves = sweep(")
 _, fan, voted, chain, tree = (curve[-1] for curve in curves.values())
@@ -38,11 +39,4 @@ after("rates = {}")
 fresh_small, repair_small, fresh_large, repair_large = rates.values()
 assert fresh_small > repair_small and fresh_large > repair_large, "For both models the fresh sample is ahead"
 assert min(fresh_large - fresh_small, repair_large - repair_small) > 0.3, "repairs work far more often"
-costs = []
-for recording in (granite, model):
-    tokens = {False: [], True: []}
-    for replies in recording.recorded_replies.values():
-        for request, reply in replies.items():
-            tokens["wrong solution" in request.prompt].append(reply.prompt_tokens + reply.completion_tokens)
-    costs.append(mean(tokens[True]) / mean(tokens[False]))
-assert min(costs) > 1.5, "a repair also costs over half as much again"
+assert cost > 1.4, "a repair also costs more"

@@ -4,7 +4,7 @@ after("io(PUZZLE), cot(PUZZLE)")
 from totlab.tasks import game24
 
 totals = [calculate(ast.parse(method(PUZZLE), mode="eval").body) for method in (io, cot, cot_sc)]
-assert totals == [28, 45, 45], "The first is 28, and the other two are 45."
+assert totals == [28, 45, 45], "the first is 28, and the other two are 45."
 chain = ask(COT.format(state=PUZZLE), 0)
 assert chain.startswith("6 / 2 = 3") and not game24.solvable((3, 7, 10)), "began with 6 / 2 = 3, after which 24 cannot"
 assert "3 * 7 = 21" in chain and "3 + 21 = 24" in chain, "it used the 3 twice and declared success"

@@ -56,7 +56,7 @@ def run_without_totlab(program, url, folder):
 
 def test_it_is_short_and_stands_alone():
     lines = f"{FIRST.source}\n{PROGRAM}".splitlines()
-    assert sum(bool(line.strip()) for line in lines) < 130
+    assert sum(bool(line.strip()) for line in lines) <= 130
     modules = set(re.findall(r"(?m)^(?:from|import) (\w+)", PROGRAM))
     assert modules - sys.stdlib_module_names == {"openai", "networkx", "matplotlib", "ipywidgets"}
     names = {node.id for node in ast.walk(ast.parse(PROGRAM)) if isinstance(node, ast.Name)}

@@ -32,6 +32,7 @@ NEWS = {  # what can have happened to a file, and what to say
 READING = [  # the source files to which lessons and docs link
     "tree.py", "task.py", "experiment.py", "results.py", "errors.py", "methods/*.py", "parsing/*.py",
     "tasks/game24/rules.py", "tasks/pancakes.py",
+    "tasks/word_order/rivals.py", "tasks/word_order/local_search.py", "tasks/poems/methods.py",
     "models/base.py", "models/pocket/tokenizer.py", "models/pocket/transformer.py",
     "training/network.py", "training/examples.py", "training/trainer.py", "training/optimiser.py", "training/runs.py",
 ]  # fmt: skip
