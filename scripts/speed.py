@@ -1,7 +1,7 @@
 """Print the speed figures of docs/results.md. Run it on an idle Linux machine; name sections to run only those.
 
-Each command and experiment runs on a small input, and on one ten times the size. No input is a test puzzle, so nothing
-has been tuned to it. The section `pretrained` needs PyTorch, and runs only if it is named.
+Each command and experiment runs on a small input, and on one ten times the size. Those inputs are not the test puzzles.
+The section `pretrained` needs PyTorch, and runs only if it is named.
 """
 
 import json
@@ -57,6 +57,11 @@ def hands(count: int) -> list[str]:
     """Puzzles drawn at random from all that the Game of 24 has, apart from the test puzzles."""
     others = sorted(set(game24.all_puzzles()) - set(game24.held_out_puzzles()))
     return [game24.show(puzzle) for puzzle in random.Random(0).sample(others, count)]
+
+
+def methods() -> None:
+    """The README's experiment, and the only one here that uses the test puzzles."""
+    time_command("The five methods on 100 puzzles", "bench", "game24")
 
 
 def commands() -> None:
@@ -147,8 +152,8 @@ def lessons() -> None:
 
 
 if __name__ == "__main__":
-    usual = ["commands", "experiments", "server", "viewer", "lessons"]
-    sections = {one.__name__: one for one in (commands, experiments, server, viewer, lessons, pretrained)}
+    usual = ["methods", "commands", "experiments", "server", "viewer", "lessons"]
+    sections = {one.__name__: one for one in (methods, commands, experiments, server, viewer, lessons, pretrained)}
     names = sys.argv[1:] or usual
     if not set(names) <= set(sections):
         sys.exit(f"The sections are {', '.join(sections)}.")
