@@ -10,8 +10,8 @@ import pytest
 
 from totlab import Node
 from totlab.cli import bench, main
-from totlab.experiment import attempt
-from totlab.methods import cot, cot_sc, io, tot
+from totlab.experiment import attempt, compare
+from totlab.methods import best_of_k, cot, cot_sc, io, tot
 from totlab.tasks import game24
 
 
@@ -86,3 +86,10 @@ def test_bench_runs_each_method_with_its_seed(capsys, pocket):
         assert 2 * results[name]["tokens"] == sum(trial.tokens for trial in trials)
     chosen = json.loads(run(capsys, "bench", "game24", "--rows=1-2", "--seed=4", "--json", "--methods=tot_b1,io")[1])
     assert list(chosen.items()) == [(name, results[name]) for name in ("tot_b1", "io")]
+
+
+def test_bench_has_best_of_k_and_says_that_it_has_a_checker(capsys, pocket):
+    assert main(["bench", "game24", "--methods", "best_of_k", "--rows", "1-2"]) == 0
+    out = capsys.readouterr().out
+    assert repr(compare({"best_of_k": best_of_k}, pocket, game24.held_out_puzzles()[:2])) in out
+    assert "exact checker" in out

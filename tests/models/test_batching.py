@@ -126,9 +126,16 @@ def failing(how, tidied):
     return search
 
 
-@pytest.mark.parametrize(
-    "how, error", [(lambda: 1 / 0, ZeroDivisionError), (partial(signal.raise_signal, signal.SIGINT), KeyboardInterrupt)]
-)
+def press_ctrl_c():
+    """A shell starts a job in the background with SIGINT ignored, so put Python's usual handler back for this."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        signal.raise_signal(signal.SIGINT)
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.parametrize("how, error", [(lambda: 1 / 0, ZeroDivisionError), (press_ctrl_c, KeyboardInterrupt)])
 def test_one_trial_that_raises_stops_them_all_with_its_own_traceback(how, error):
     tidied, model, threads = [], Scripted(lambda *_: ""), set(threading.enumerate())
     with pytest.raises(error) as caught:
