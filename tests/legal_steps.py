@@ -2,6 +2,9 @@
 
 from fractions import Fraction
 
+from totlab.tasks import game24
+from totlab.tasks.game24.rules import moves
+
 THIRDS, HALVES, WHOLE = (2, Fraction(8, 3), 5), (Fraction(7, 2), 6), (2, 4, 7)
 LEGAL = [
     ("2 3 5 8", "8 / 3 = 2.666... (left: 2 2.666... 5)", THIRDS),
@@ -47,3 +50,15 @@ LEGAL = [
         ]
     ],
 ]  # fmt: skip
+
+
+def random_path(rng):
+    """A puzzle and three legal steps, which often end on 24."""
+    state = puzzle = tuple(sorted(rng.choices(range(1, 14), k=4)))
+    steps = []
+    for _ in range(3):
+        options = list(moves(state))
+        good = [step for step in options if game24.solvable(step.left)]
+        steps.append(rng.choice(good if good and rng.random() < 0.8 else options))
+        state = steps[-1].left
+    return puzzle, steps

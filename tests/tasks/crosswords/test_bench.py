@@ -2,21 +2,13 @@ import json
 from functools import partial
 
 import pytest
+from alphabet_grid import PUZZLE, ROWS, WORDS
 from chat_server import completion, hopeless, perfect, prompt_of
 
 from totlab import InputError, load_model
 from totlab.cli import main
 from totlab.experiment import attempt, estimate
 from totlab.tasks import crosswords
-
-ROWS = ["ABCDE", "FGHIJ", "KLMNO", "PQRST", "UVWXY"]
-WORDS = dict(zip(crosswords.SLOTS, ROWS + ["".join(column) for column in zip(*ROWS)]))
-PUZZLE = crosswords.Puzzle(list(WORDS), ROWS)  # each clue is the name of its slot
-
-
-@pytest.fixture(scope="module")
-def model():
-    return load_model("pocket-crosswords")
 
 
 @pytest.mark.parametrize("script, accuracy", [(perfect, 1), (hopeless, 0)])

@@ -1,10 +1,8 @@
 import random
 
-from totlab.tasks import crosswords
+from alphabet_grid import PUZZLE
 
-ROWS = ["ABCDE", "FGHIJ", "KLMNO", "PQRST", "UVWXY"]
-WORDS = dict(zip(crosswords.SLOTS, ROWS + ["".join(column) for column in zip(*ROWS)]))
-PUZZLE = crosswords.Puzzle(list(WORDS), ROWS)  # each clue is the name of its slot
+from totlab.tasks import crosswords
 
 
 def test_no_reply_breaks_the_parsers_or_the_board():

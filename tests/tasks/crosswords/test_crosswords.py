@@ -1,26 +1,12 @@
 import random
 
 import pytest
+from alphabet_grid import PUZZLE, speller
 from helpers import Scripted, label_boxes, move_to_both_ends, overlapping
 
-from totlab import load_model
 from totlab.tasks import crosswords
 from totlab.viz import draw, draw_crossword, explore_crosswords
 from totlab.viz.tree.scene import scene_of
-
-ROWS = ["ABCDE", "FGHIJ", "KLMNO", "PQRST", "UVWXY"]
-WORDS = dict(zip(crosswords.SLOTS, ROWS + ["".join(column) for column in zip(*ROWS)]))
-PUZZLE = crosswords.Puzzle(list(WORDS), ROWS)  # each clue is the name of its slot
-
-
-def speller(**replies):
-    """Knows every word but those given."""
-    return Scripted(lambda prompt, _: (WORDS | replies)[prompt.rpartition("Clue: ")[2][:2]])
-
-
-@pytest.fixture(scope="module")
-def model():
-    return load_model("pocket-crosswords")
 
 
 def test_a_wrong_word_goes_in_fails_a_crossing_and_comes_out():

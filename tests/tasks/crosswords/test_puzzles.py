@@ -4,14 +4,12 @@ import random
 from itertools import combinations
 
 import pytest
+from alphabet_grid import ROWS, WORDS
 from helpers import ROOT
 
 from totlab import InputError
 from totlab.tasks import crosswords
 from totlab.tasks.crosswords.puzzles import read_clues
-
-ROWS = ["ABCDE", "FGHIJ", "KLMNO", "PQRST", "UVWXY"]
-WORDS = dict(zip(crosswords.SLOTS, ROWS + ["".join(column) for column in zip(*ROWS)]))
 
 
 def test_the_grids_are_distinct_and_no_clue_gives_its_word_away():

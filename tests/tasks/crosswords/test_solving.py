@@ -1,25 +1,10 @@
 import random
 
-import pytest
+from alphabet_grid import PUZZLE, ROWS, WORDS, speller
 from helpers import Scripted
 
-from totlab import load_model
 from totlab.experiment import attempt
 from totlab.tasks import crosswords
-
-ROWS = ["ABCDE", "FGHIJ", "KLMNO", "PQRST", "UVWXY"]
-WORDS = dict(zip(crosswords.SLOTS, ROWS + ["".join(column) for column in zip(*ROWS)]))
-PUZZLE = crosswords.Puzzle(list(WORDS), ROWS)  # each clue is the name of its slot
-
-
-def speller(**replies):
-    """Knows every word but those given."""
-    return Scripted(lambda prompt, _: (WORDS | replies)[prompt.rpartition("Clue: ")[2][:2]])
-
-
-@pytest.fixture(scope="module")
-def model():
-    return load_model("pocket-crosswords")
 
 
 def test_bad_guesses_are_counted_and_the_search_goes_on():

@@ -4,11 +4,11 @@ import random
 
 import pytest
 from helpers import Scripted
-from legal_steps import LEGAL
+from legal_steps import LEGAL, random_path
 
 from totlab import methods
 from totlab.tasks import game24
-from totlab.tasks.game24.rules import expression, moves
+from totlab.tasks.game24.rules import expression
 
 PUZZLE, GOOD = "1 2 6 9", "(9 - 1) * (6 / 2)"
 CHAIN = "9 - 1 = 8 (left: 2 6 8)\n6 / 2 = 3 (left: 3 8)\n8 * 3 = 24 (left: 24)"
@@ -127,18 +127,6 @@ def test_a_thought_of_several_lines_is_one_step_of_a_search():
     for step in CHAIN.splitlines():
         node = node.grow(f"{step}\nOr else:\n1 + 2 = 3 (left: 3 6 9)")
     assert game24.solved(node)
-
-
-def random_path(rng):
-    """A puzzle and three legal steps, which often end on 24."""
-    state = puzzle = tuple(sorted(rng.choices(range(1, 14), k=4)))
-    steps = []
-    for _ in range(3):
-        options = list(moves(state))
-        good = [step for step in options if game24.solvable(step.left)]
-        steps.append(rng.choice(good if good and rng.random() < 0.8 else options))
-        state = steps[-1].left
-    return puzzle, steps
 
 
 def test_no_dress_or_proof_changes_whether_an_answer_is_right():

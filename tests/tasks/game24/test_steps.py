@@ -2,10 +2,9 @@ import random
 from fractions import Fraction
 
 import pytest
-from legal_steps import LEGAL
+from legal_steps import LEGAL, random_path
 
 from totlab.tasks import game24
-from totlab.tasks.game24.rules import moves
 
 ILLEGAL = [
     ("2 3 5 8", "8 / 3 = 2.555... (left: 2 2.555... 5)", "8 / 3 is 8/3, not 2.555"),
@@ -30,18 +29,6 @@ def test_a_legal_step_leaves_exact_numbers(state, step, left):
 def test_an_illegal_step_names_its_fault(state, step, cause):
     result = game24.check_step(state, step)
     assert not result and cause in result.reason
-
-
-def random_path(rng):
-    """A puzzle and three legal steps, which often end on 24."""
-    state = puzzle = tuple(sorted(rng.choices(range(1, 14), k=4)))
-    steps = []
-    for _ in range(3):
-        options = list(moves(state))
-        good = [step for step in options if game24.solvable(step.left)]
-        steps.append(rng.choice(good if good and rng.random() < 0.8 else options))
-        state = steps[-1].left
-    return puzzle, steps
 
 
 def test_a_step_reads_the_same_in_every_spelling_of_its_numbers():
