@@ -11,6 +11,7 @@ import nbformat
 from totlab import Model, compare, load_model
 from totlab.models import pretrained, save_recording
 from totlab.tasks import word_order
+from totlab.tasks.word_order.beam import BREADTH
 
 ROOT = Path(__file__).parents[1]
 RECORDING = ROOT / "totlab/models/recordings/granite-words.json.gz"
@@ -18,7 +19,7 @@ RECORDING = ROOT / "totlab/models/recordings/granite-words.json.gz"
 
 def run_every_beam(model: Model) -> None:
     """Each setting of the explorer."""
-    for breadth in range(16, 0, -1):
+    for breadth in range(BREADTH, 0, -1):
         beams = {}
         for evaluator in (word_order.likelihood, word_order.look_ahead):
             beams[evaluator.__name__] = partial(word_order.tot, breadth=breadth, evaluator=evaluator)

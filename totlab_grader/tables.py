@@ -14,6 +14,7 @@ import chardet
 
 from totlab.errors import InputError
 from totlab.support.files import write_whole
+from totlab.support.text_tables import kept_as_text
 
 MOST_SHOWN = 30_000  # UTF-16 units, in which Excel counts its limit of 32,767
 
@@ -47,8 +48,7 @@ def as_text(text: str) -> str:
     start = text.encode("utf-16-le")[: 2 * MOST_SHOWN].decode("utf-16-le", "ignore")
     if start != text:
         text = f"{start}\n(Cut here. The student's page has it all.)"
-    is_formula = re.match(r"\s*[-=+@]", unicodedata.normalize("NFKC", text))
-    return f"'{text}" if is_formula else text
+    return kept_as_text(text)
 
 
 def listed(names: list[str]) -> str:

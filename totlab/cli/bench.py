@@ -18,7 +18,7 @@ TASKS: dict[str, Any] = {name: import_module(f"..tasks.{name}", __package__) for
 FACTS = ["accuracy", "interval", "n", "tokens", "dollars", "unreadable", "flaws", "thinking_tokens", "cached_replies"]
 
 
-def add_to(commands: Any) -> Any:
+def add_to(commands: Any) -> None:
     parser = commands.add_parser("bench")
     add_shared_options(parser)
     add = parser.add_argument
@@ -31,7 +31,6 @@ def add_to(commands: Any) -> Any:
         keywords = TASKS[owners[0]].OPTIONS[option]
         about = f"for {' and '.join(owners)}: {keywords['help']}"
         add(f"--{option}", **keywords | {"help": about, "default": SUPPRESS})
-    return parser
 
 
 def own_options() -> dict[str, list[str]]:

@@ -9,11 +9,10 @@ from ..tasks import gsm8k
 SOURCES = {"paper": (paper.fetch, "The paper's data and logs are"), "gsm8k": (gsm8k.FILES.fetch, "GSM8K is")}
 
 
-def add_to(commands: Any) -> Any:
+def add_to(commands: Any) -> None:
     parser = commands.add_parser("fetch")
     parser.add_argument("only", nargs="?", choices=list(SOURCES), help="default: both")
     parser.add_argument("--mirror", metavar="URL", help="another server with the files of one (default: the paper's)")
-    return parser
 
 
 def run(options: Namespace) -> None:

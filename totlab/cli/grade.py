@@ -21,8 +21,8 @@ def comma_list(text: str) -> list[str]:
     return text.split(",")
 
 
-def add_to(commands: Any) -> Any:
-    parser = commands.add_parser("grade", help="grade a class's exercises; this runs the students' code")
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("grade")
     parser.set_defaults(**DEFAULTS)
     add = parser.add_argument
     add("dir", type=path, help="a download from Canvas or Moodle, or one folder for each student")
@@ -37,7 +37,6 @@ def add_to(commands: Any) -> Any:
     add("--timeout", type=int, metavar="S", help="seconds for one statement or test (default: %(default)s)")
     add("--memory", type=int, metavar="GB", help="for one notebook, on Linux (default: %(default)s)")
     add("--no-sandbox", action="store_true", help="run students' code without bubblewrap, with your files in reach")
-    return parser
 
 
 def command_line(options: Namespace) -> str:

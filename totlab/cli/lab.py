@@ -13,7 +13,7 @@ from .course import PACKED, RECORD, SOURCE, copy_course
 PASSED_ON = ["port", "ip", "browser"]  # named here, or the 8890 of `--port 8890` would be taken for DIR
 
 
-def add_to(commands: Any) -> Any:
+def add_to(commands: Any) -> None:
     epilog = "Other --option=value arguments go to JupyterLab."
     parser = commands.add_parser("lab", epilog=epilog)
     about = "your copy of the course (default: the one that you are in, or totlab-course). Work is never overwritten"
@@ -22,7 +22,6 @@ def add_to(commands: Any) -> Any:
     parser.add_argument("--restore", action="store_true", help="bring back the files that you deleted or renamed")
     for name in PASSED_ON:
         parser.add_argument(f"--{name}", help="passed to JupyterLab")
-    return parser
 
 
 def make_paths_absolute() -> None:

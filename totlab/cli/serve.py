@@ -6,11 +6,10 @@ from typing import Any
 from ..models.serving import ModelServer
 
 
-def add_to(commands: Any) -> Any:
+def add_to(commands: Any) -> None:
     parser = commands.add_parser("serve", description="Serve a model to this machine only. Any API key will do.")
     parser.add_argument("--model", help="any name that load_model takes (default: $TOTLAB_MODEL, else pocket)")
     parser.add_argument("--port", type=int, default=8024, help="0 means any that is free (default: 8024)")
-    return parser
 
 
 def run(options: Namespace) -> None:

@@ -16,7 +16,7 @@ from .options import add_shared_options, models_for, with_settings
 KEYS = {"cot-sc": "cot_sc", "bfs": "tot_b5"}  # where this command's name for a method is not the task's
 
 
-def add_to(commands: Any) -> Any:
+def add_to(commands: Any) -> None:
     parser = commands.add_parser("solve")
     add_shared_options(parser)
     add = parser.add_argument
@@ -29,7 +29,6 @@ def add_to(commands: Any) -> Any:
     add("--evaluator", choices=EVALUATORS, default="value", help="for a search (default: value)")
     add("--plot", type=Path, metavar="FILE", help="draw the tree: .png, .svg, .pdf, or .html to click through")
     add("--overlay", action="store_true", help="add what the exact solver knows to the picture")
-    return parser
 
 
 def run(options: Namespace) -> None:

@@ -20,6 +20,7 @@ Puzzle = TypeVar("Puzzle")
 SEPARATOR = re.compile(r"[\t;|,]")
 BARE_SEPARATOR = re.compile(r"[\t|]|[,;](?![\"”'’]?(?: |$)|\d{3}\b)")  # prose has a space after it, or 1,000
 OTHER_HEADING = re.compile(r"(?i)0|(?:id|index|name|title|theme|subject|text|prompt|input|item|value|column ?1)s?")
+ROW_OF_TOTALS = "This is a row of totals, not a puzzle. Delete it, or begin it with '# '."
 TOTAL = re.compile(r"(?i) *(?:grand |sub-?)?(?:totals?|sum|average|avg|mean|median|count|합계|평균)\b:?")
 
 
@@ -58,7 +59,7 @@ def read_table(
 
     def make_from(row: Row, cells: Row) -> Puzzle:
         if len(row) > 1 and TOTAL.fullmatch(str(row[0])):
-            raise InputError("This is a row of totals, not a puzzle. Delete it, or begin it with '# '.")
+            raise InputError(ROW_OF_TOTALS)
         cells = [unicodedata.normalize("NFC", cell) if isinstance(cell, str) else cell for cell in cells]
         return make(*cells)
 

@@ -1,6 +1,8 @@
 """A table for a terminal, a notebook or a spreadsheet. Each row is a dictionary from headings to cells."""
 
 import csv
+import re
+import unicodedata
 from html import escape
 from io import StringIO
 from os import PathLike
@@ -8,8 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from .files import write_whole
-
-FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def grid_of(rows: list[dict[str, Any]]) -> list[list[Any]]:
@@ -45,7 +45,7 @@ def html_table(caption: str, rows: list[dict[str, str]]) -> str:
 
 def kept_as_text(cell: Any) -> Any:
     """A spreadsheet would run a cell that begins like a formula, unless an apostrophe comes first."""
-    if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_SIGNS):
+    if isinstance(cell, str) and re.match(r"\s*[-=+@]", unicodedata.normalize("NFKC", cell)):
         return f"'{cell}"
     return cell
 

@@ -45,9 +45,10 @@ def weights_in(folder: Path) -> list[Path]:
 
 
 def missing_from(folder: Path) -> list[str]:
-    needed = [folder / "config.json", folder / "tokenizer_config.json", *weights_in(folder)]
+    weights = weights_in(folder)
+    needed = [folder / "config.json", folder / "tokenizer_config.json", *weights]
     missing = [path.name for path in needed if not path.exists()]
-    if not weights_in(folder):
+    if not weights:
         missing.append("weights in safetensors")
     present = {path.name for path in folder.iterdir()}
     if not any(present.issuperset(files) for files in VOCABULARIES):

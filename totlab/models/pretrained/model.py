@@ -16,7 +16,6 @@ from ..prompts import MARK
 from ..replies import Reply, Request, Settings, cut_at_stop, without_thinking
 from ..sampling import Floats, draws
 from ..scores import DECIMALS, Score, ScoringModel
-from ..usage import Usage, charge
 from .download import fingerprint, folder_of
 from .memory import release_memory
 from .network import device_named, load_network, load_tokenizer, precision, reader_for, torch_threads, uses_graphs
@@ -54,7 +53,7 @@ class PretrainedModel(ScoringModel):
         sample = [len(self.tokenizer) * tenth // 10 for tenth in (1, 2, 3, 4)]
         self._uses_graphs = uses_graphs(folder, int8, self.device)
         with torch_threads(self._uses_graphs) as threads:
-            self.network = load_network(folder, int8, self.device, threads)
+            self.network = load_network(folder, int8, self.device, self._uses_graphs, threads)
             self.reader = reader_for(self.network, name, sample, int8, self.memory)
         self.config = self.network.config.get_text_config()
         self.context: int = getattr(self.config, "max_position_embeddings", 10**6)  # tokens in the longest text
@@ -92,10 +91,7 @@ class PretrainedModel(ScoringModel):
         if not is_list_of(str, prompts):
             raise InputError("probability takes a list of prompts.")
         chances = [self._probability(prompt, word) for prompt in prompts]
-        read = sum(self.prompt_tokens(prompt) for prompt in prompts)
-        usage = Usage(prompt_tokens=read, completion_tokens=len(prompts), fresh_tokens=len(prompts))
-        self.usage += usage
-        charge(usage)
+        self._count([[Reply(word, self.prompt_tokens(prompt), 1)] for prompt in prompts])
         return chances
 
     def trace(self, prompt: str, reply: str) -> Trace:
@@ -211,7 +207,8 @@ class PretrainedModel(ScoringModel):
         def has_ended(place: int, tokens: Tokens) -> bool:
             if tokens[-1] in self._text.end_tokens:
                 return True
-            return any(stop in self._text.reply(prompts[place], tokens).text for stop in settings.stop)
+            text = self._text.reply(prompts[place], tokens).text if settings.stop else ""
+            return any(stop in text for stop in settings.stop)
 
         going_on = len(samples)
         for length, ended in enumerate(write(self.reader, samples, settings.temperature, has_ended), start=1):

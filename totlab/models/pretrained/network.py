@@ -47,7 +47,7 @@ def uses_graphs(folder: Path, int8: bool, device: torch.device) -> bool:
     return device.type == "cpu" and not lacking(FOR_INT8) and can_share_beginnings(config)
 
 
-def load_network(folder: Path, int8: bool, device: torch.device, threads: int) -> Any:
+def load_network(folder: Path, int8: bool, device: torch.device, graphs: bool, threads: int) -> Any:
     dtype = "auto" if int8 else torch.float32  # weights that will be rounded are never all in float32
     options = {"dtype": dtype, "use_safetensors": True, "output_loading_info": True}
     network, report = from_folder(AutoModelForCausalLM, folder, **options)
@@ -55,7 +55,7 @@ def load_network(folder: Path, int8: bool, device: torch.device, threads: int) -
         raise InputError(
             f"The weights in {folder} do not fit its config.json: they lack {min(report['missing_keys'])}."
         )
-    if uses_graphs(folder, int8, device):
+    if graphs:
         from .linear import replace_linear_layers
 
         replace_linear_layers(network, int8, threads)

@@ -6,7 +6,7 @@ A search may use `passes` and `nearness`, which run the visible tests. `solved` 
 from sys import modules
 from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, require_count
 from ...task import Check
 from ...tree import Node
 from .pictures import picture_details, picture_label
@@ -78,16 +78,15 @@ def show(state: Problem) -> str:
 
 
 def prepare(puzzles: list[Problem], model: Any, settings: dict[str, Any]) -> list[Problem]:
-    if settings.get("budget", BUDGET) < 1:
-        raise InputError("--budget must be a whole number of 1 or more.")
+    require_count("--budget", settings.get("budget", BUDGET))
     return puzzles
 
 
 def report(results: Any, model: Any, settings: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
     details = {}
     for name, result in results.items():
-        details[name] = {"visible": result.marks["passes visible tests"]}
-        details[name]["unsupported"] = result.marks["sandbox cannot run"]
+        shares = result.marks
+        details[name] = {"visible": shares["passes visible tests"], "unsupported": shares["sandbox cannot run"]}
     remarks = ["A program is solved if it passes all the tests. The methods saw only the visible ones."]
     [result, *_] = results.values()
     if unhidden := sum(not trial.root.state.hidden for trial in result.trials):

@@ -36,6 +36,7 @@ def picture_details(node: Node) -> str:
         return ""
     failed = failures(node.state.source, node.state.tests)
     parts = [node.state.source, f"Fails: {failed[0]}." if failed else "Passes the visible tests."]
-    if node.parent.state.source and changes(node):
-        parts.append("\n".join(["Changed from its parent:", *changes(node)]))
+    changed = changes(node) if node.parent.state.source else []
+    if changed:
+        parts.append("\n".join(["Changed from its parent:", *changed]))
     return "\n\n".join(parts)

@@ -8,7 +8,7 @@ from string import ascii_lowercase, digits
 from ...errors import InputError
 from ...support.files import FilePath
 from ...support.rows import BULLET, Row, Rows
-from ...support.tables import TOTAL, Table, below, listed, load_table, made_from_rows
+from ...support.tables import ROW_OF_TOTALS, TOTAL, Table, below, listed, load_table, made_from_rows
 from .puzzles import WHOLE, Puzzle, is_puzzle, parse_puzzle
 
 NUMBER = re.compile(r"(?i)[-+]?\d[\d.]*[^\d:]?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen")
@@ -101,7 +101,7 @@ def puzzle_in(names: Row, columns: list[int], row: Row) -> Puzzle:
     if puzzles:
         return puzzles.pop()
     if TOTAL.match(" ".join(row)):
-        raise InputError("This is a row of totals, not a puzzle. Delete it, or begin it with '# '.")
+        raise InputError(ROW_OF_TOTALS)
     if names and any(map(WHOLE.fullmatch, row[len(names) :])):
         raise InputError(f"The heading has {len(names)} columns, but this row has {len(row)}.")
     try:

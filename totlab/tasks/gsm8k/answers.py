@@ -56,7 +56,8 @@ def read_answer(reply: str, question: str = "") -> str:
         return result_of(clause) if "=" in clause else numbers[0]
     if "=" in sentence or len(set(numbers)) == 1:
         return result_of(sentence)
-    return result_of(text) if "=" in text and result_of(text) in numbers else ""
+    result = result_of(text) if "=" in text else ""
+    return result if result in numbers else ""
 
 
 def own_solution(text: str) -> tuple[str, bool]:

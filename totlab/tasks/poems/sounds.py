@@ -52,9 +52,10 @@ def words(line: str) -> list[str]:
 
 
 def first_pronunciation(word: str) -> Sounds:
-    if not pronunciations(word):
+    ways = pronunciations(word)
+    if not ways:
         raise KeyError(word)
-    return pronunciations(word)[0]
+    return ways[0]
 
 
 def syllables(line: str) -> int:
